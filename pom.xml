@@ -303,6 +303,9 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
+                    <!-- dnsjava offers itself as the JVM's resolver, with a class from the folder above. -->
+                    <exclude>META-INF/services/java.net.spi.InetAddressResolverProvider</exclude>
+                    <exclude>META-INF/services/sun.net.spi.nameservice.NameServiceDescriptor</exclude>
                     <exclude>module-info.class</exclude>
                     <exclude>**/*.proto</exclude>
                   </excludes>

@@ -74,11 +74,9 @@ public final class NetworkCauses {
               "The effective firewalls, taken in the order that Google applies them, or a denial in"
                   + " the firewall log.")
           .fix(
-              "Allow TCP 443 to Google's APIs, with a lower priority number than the rule that"
-                  + " denies it.",
-              "gcloud compute firewall-rules create allow-google-apis --project={HOST_PROJECT}"
-                  + " --network={NETWORK} --direction=EGRESS --priority=0 --allow=tcp:443"
-                  + " --destination-ranges=199.36.153.4/30,199.36.153.8/30")
+              "Ask the firewall's owners to let the launch's account reach Google's APIs on TCP"
+                  + " 443. This finds the rule that denies it, and gives the narrowest exception:",
+              "flexdoctor check private-access {JOB_ID} --project={PROJECT}")
           .see(Guide.ROUTES_AND_FIREWALL)
           .shownBy(
               Signature.of(MACHINE, "denied the launcher's connection to 199.36.153.")

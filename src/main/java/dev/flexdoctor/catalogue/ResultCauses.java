@@ -25,7 +25,7 @@ public final class ResultCauses {
           .fix(
               "Let the account use the bucket's objects.",
               "gcloud storage buckets add-iam-policy-binding gs://{BUCKET}"
-                  + " --member=serviceAccount:{ACCOUNT} --role=roles/storage.objectAdmin")
+                  + " --member=serviceAccount:{ACCOUNT} --role=roles/storage.objectUser")
           .see(Guide.PERMISSIONS)
           .shownBy(
               Signature.of(CRASH, Wording.REFUSED)

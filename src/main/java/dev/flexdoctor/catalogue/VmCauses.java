@@ -55,6 +55,15 @@ public final class VmCauses {
                   .unless("constraints/")
                   .naming(KEY));
 
+  // "org-policies allow" would replace an inherited list, and so distrust every other image.
+  public static final Fix TRUST_DATAFLOW_IMAGES =
+      new Fix(
+          "Ask the policy's owners to add projects/dataflow-service-producer-prod to its allowed"
+              + " values. A new policy on the project must set inheritFromParent, or it replaces"
+              + " this list:",
+          "gcloud resource-manager org-policies describe compute.trustedImageProjects"
+              + " --project={PROJECT} --effective");
+
   public static final Cause ORG_POLICY_VIOLATION =
       Cause.of(
               "org-policy-violation",
@@ -68,7 +77,8 @@ public final class VmCauses {
                   + " in effect.")
           .fix(
               "Launch within what the policy allows, or ask its owners for an exception.",
-              "gcloud org-policies describe {CONSTRAINT} --project={PROJECT} --effective")
+              "gcloud resource-manager org-policies describe {CONSTRAINT} --project={PROJECT}"
+                  + " --effective")
           .see(Guide.PERMISSIONS)
           .shownBy(
               Signature.of(SERVICE, "compute.vmExternalIpAccess")
@@ -83,10 +93,7 @@ public final class VmCauses {
               Signature.of(SERVICE, "compute.trustedImageProjects")
                   .says(
                       "The policy compute.trustedImageProjects does not trust Dataflow's VM images")
-                  .fix(
-                      "Ask the policy's owners to trust Dataflow's images.",
-                      "gcloud resource-manager org-policies allow compute.trustedImageProjects"
-                          + " projects/dataflow-service-producer-prod --project={PROJECT}"),
+                  .fix(TRUST_DATAFLOW_IMAGES.text(), TRUST_DATAFLOW_IMAGES.command()),
               Signature.of(SERVICE, "constraints/", "customConstraints/", "denied by org policy")
                   .with("violat|denied")
                   .unless("disableCrossProjectServiceAccountUsage")
@@ -102,8 +109,8 @@ public final class VmCauses {
                   + " all.")
           .detected("The VM's creation error.")
           .fix(
-              "Widen the subnet (a prefix one shorter than today's doubles it), use another, or"
-                  + " lower other jobs' --max-workers.",
+              "Use another subnet, lower other jobs' --max-workers, or widen the subnet, which"
+                  + " cannot be undone. A prefix one shorter than today's doubles it.",
               "gcloud compute networks subnets expand-ip-range {SUBNET} --project={HOST_PROJECT}"
                   + " --region={SUBNET_REGION} --prefix-length=LENGTH")
           .see(Guide.ROUTES_AND_FIREWALL)

@@ -86,7 +86,7 @@ final class CheckDnsCommand extends NetworkCheck {
   }
 
   private Diagnosis checkLive(Evidence known) {
-    LiveProber prober = new LiveProber(resolver, cloud.timeout);
+    LiveProber prober = new LiveProber(resolver, cloud.timeout());
     List<CompletableFuture<Probe>> probes =
         RequiredHost.of(known.launch()).stream()
             .map(

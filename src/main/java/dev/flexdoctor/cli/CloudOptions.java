@@ -1,6 +1,10 @@
 package dev.flexdoctor.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.Deadline;
 import dev.flexdoctor.collect.cloud.GcloudConfig;
 import java.time.Duration;
 import java.util.HashMap;
@@ -12,10 +16,13 @@ import picocli.CommandLine.Option;
  * The flags of every command that reads Google Cloud. They are gcloud's, and override its settings.
  */
 final class CloudOptions {
+  private static final Duration USUAL_TIMEOUT = Duration.ofSeconds(30);
+  private static final Duration LONGEST_WITH_PROGRESS = Duration.ofMinutes(10);
+
   @Option(
       names = "--project",
       paramLabel = "PROJECT",
-      description = "The job's project. Default: gcloud's.")
+      description = "The job's project, by id or number. Default: gcloud's.")
   @Nullable String project;
 
   @Option(
@@ -50,11 +57,28 @@ final class CloudOptions {
       paramLabel = "DURATION",
       converter = DurationConverter.class,
       description =
-          "Give up on what is still unread after this long, such as 45s or 2m. Default: 30s.")
-  Duration timeout = Duration.ofSeconds(30);
+          "Give up on what is still unread after this long, such as 45s or 2m. Default: 30s; a"
+              + " preflight or a check goes on while it makes progress, for up to 10m.")
+  @Nullable Duration timeout;
+
+  Duration timeout() {
+    return requireNonNullElse(timeout, USUAL_TIMEOUT);
+  }
 
   /** The second argument is a project that the command's input names, such as a console URL's. */
-  Cloud open(Host host, @Nullable String namedProject) {
+  Cloud open(Host host, @Nullable String namedProject, Progress progress) {
+    return new Cloud(config(host, namedProject), Deadline.after(timeout()), progress);
+  }
+
+  /** For a command whose answer may lie in an image's layers, which can take minutes. */
+  Cloud openForImages(Host host, @Nullable String namedProject, Progress progress) {
+    return new Cloud(
+        config(host, namedProject),
+        Deadline.whileProgressing(timeout(), requireNonNullElse(timeout, LONGEST_WITH_PROGRESS)),
+        progress);
+  }
+
+  private GcloudConfig config(Host host, @Nullable String namedProject) {
     Map<String, String> environment = new HashMap<>(host.environment());
     override(environment, "core/project", project != null ? project : namedProject);
     override(environment, "auth/impersonate_service_account", impersonate);
@@ -62,7 +86,7 @@ final class CloudOptions {
     override(environment, "auth/access_token_file", accessTokenFile);
     override(environment, "core/account", account);
     override(environment, "active_config_name", configuration);
-    return new Cloud(new GcloudConfig(environment), timeout);
+    return new GcloudConfig(environment);
   }
 
   private static void override(

@@ -32,7 +32,8 @@ final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     output.report(
-        host, () -> Doctor.diagnose(requireNonNullElse(demo, Demo.PRIVATE_ACCESS).evidence()));
+        host,
+        progress -> Doctor.diagnose(requireNonNullElse(demo, Demo.PRIVATE_ACCESS).evidence()));
     if (demo == null && output.format == ReportOptions.Format.TEXT) {
       Page page = host.page().end().write("That launch is made up. So are these:").end();
       Stream.of(Demo.values())

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +92,7 @@ final class DiagnoseCommand implements Callable<Integer> {
   @Mixin CloudOptions cloud;
 
   private final Host host;
+  private boolean saveFailed;
 
   DiagnoseCommand(Host host) {
     this.host = host;
@@ -99,21 +101,32 @@ final class DiagnoseCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     requireOneSource();
-    if (save != null) {
-      Snapshots.requireSavable(save, logs);
+    // Said at once, since a watch can take long.
+    trySaving(file -> Snapshots.requireSavable(file, logs), host::notice);
+    int exit =
+        output.report(
+            host,
+            progress -> {
+              Evidence evidence =
+                  snapshot != null
+                      ? Snapshots.load(snapshot)
+                      : logs.isEmpty() ? fromCloud(progress) : fromLogs(progress);
+              trySaving(file -> Snapshots.save(evidence, file), progress::notice);
+              return Doctor.diagnose(evidence);
+            });
+    return saveFailed ? Main.BAD_INPUT : exit;
+  }
+
+  // The evidence may be gone or slow to read again, so a failed save does not cost the diagnosis.
+  private void trySaving(Consumer<Path> step, Consumer<String> notices) {
+    try {
+      if (save != null && !saveFailed) {
+        step.accept(save);
+      }
+    } catch (BadInput e) {
+      saveFailed = true;
+      notices.accept(String.valueOf(e.getMessage()));
     }
-    return output.report(
-        host,
-        () -> {
-          Evidence evidence =
-              snapshot != null
-                  ? Snapshots.load(snapshot)
-                  : logs.isEmpty() ? fromCloud() : fromLogs();
-          if (save != null) {
-            Snapshots.save(evidence, save);
-          }
-          return Doctor.diagnose(evidence);
-        });
   }
 
   private void requireOneSource() {
@@ -136,12 +149,9 @@ final class DiagnoseCommand implements Callable<Integer> {
     }
   }
 
-  private Evidence fromLogs() {
+  private Evidence fromLogs(ProgressLine progress) {
     JobOptions.InFiles source = job.inFiles(logs);
-    SavedLog saved;
-    try (ProgressLine progress = new ProgressLine(host)) {
-      saved = SavedLogs.collect(source.files(), host.in(), source.job(), progress);
-    }
+    SavedLog saved = SavedLogs.collect(source.files(), host.in(), source.job(), progress);
     History history =
         History.of(saved.lines(), Gap.notGiven("The saved log does not show this", ""))
             .saved(new History.Saved(saved.absoluteTimes(), saved.omitted(), saved.otherJobs()))
@@ -157,23 +167,21 @@ final class DiagnoseCommand implements Callable<Integer> {
         .build();
   }
 
-  private Evidence fromCloud() {
+  private Evidence fromCloud(ProgressLine progress) {
     Optional<JobTarget> named =
         last
             ? Optional.empty()
             : job.job == null || job.job.equals("-")
                 ? Optional.of(job.withFlags(JobTarget.fromLaunchOutput(launchOutput())))
                 : job.target();
-    Cloud opened = cloud.open(host, named.map(JobTarget::project).orElse(null));
+    Cloud opened = cloud.open(host, named.map(JobTarget::project).orElse(null), progress);
     Given given = launch.given(job.region, host, opened);
     JobTarget target = named.orElseGet(() -> latestFailure(opened));
     if (wait) {
-      return new Watch(host, pollInterval).follow(opened, target, given);
+      return new Watch(host, pollInterval, progress).follow(opened, target, given);
     }
-    try (ProgressLine progress = new ProgressLine(host)) {
-      progress.show("Reading the evidence of " + target.id() + "…");
-      return new Investigation(opened, target, given, host.clock()).everything();
-    }
+    progress.show("Reading the evidence of " + target.id() + "…");
+    return new Investigation(opened, target, given, host.clock()).everything();
   }
 
   private JobTarget latestFailure(Cloud opened) {

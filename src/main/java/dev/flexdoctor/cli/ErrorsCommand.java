@@ -6,10 +6,10 @@ import com.google.common.collect.Comparators;
 import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.CannotProceed;
 import dev.flexdoctor.collect.MutedGroups;
+import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.collect.cloud.LongRead;
 import dev.flexdoctor.collect.job.JobTarget;
-import dev.flexdoctor.collect.logfile.Progress;
 import dev.flexdoctor.collect.logfile.SavedErrors;
 import dev.flexdoctor.collect.logs.JobLogQuery;
 import dev.flexdoctor.collect.logs.JobLogs;
@@ -150,13 +150,9 @@ final class ErrorsCommand implements Callable<Integer> {
             .target()
             .orElseThrow(
                 () -> new BadInput("Give a JOB_ID or --logs FILE. See flexdoctor errors --help"));
-    Cloud cloud = cloudOptions.open(host, target.project());
+    Cloud cloud = cloudOptions.open(host, target.project(), progress);
     LoggedJob job = LoggedJob.find(cloud, target);
-    Consumer<String> notices =
-        notice -> {
-          progress.close();
-          host.notice(notice);
-        };
+    Consumer<String> notices = progress::notice;
     JobLogs errors =
         new JobLogs(
             cloud,

@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.flexdoctor.report.Page;
 import dev.flexdoctor.text.Printable;
+import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
+import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.io.Writer;
 import java.time.Clock;
 import java.util.Map;
 
@@ -19,7 +22,7 @@ import java.util.Map;
 public record Host(
     Map<String, String> environment,
     InputStream in,
-    PrintWriter out,
+    Output out,
     PrintWriter err,
     boolean outIsTerminal,
     boolean errIsTerminal,
@@ -30,8 +33,8 @@ public record Host(
     return new Host(
         System.getenv(),
         System.in,
-        writer(FileDescriptor.out),
-        writer(FileDescriptor.err),
+        new Output(writer(FileDescriptor.out)),
+        new PrintWriter(writer(FileDescriptor.err)),
         terminals.contains("out"),
         terminals.contains("err"),
         Clock.systemUTC());
@@ -58,7 +61,7 @@ public record Host(
     err.flush();
   }
 
-  private static PrintWriter writer(FileDescriptor stream) {
-    return new PrintWriter(new FileOutputStream(stream), false, UTF_8);
+  private static Writer writer(FileDescriptor stream) {
+    return new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8));
   }
 }

@@ -1,10 +1,5 @@
 package dev.flexdoctor.cli;
 
-import dev.flexdoctor.catalogue.Cause;
-import dev.flexdoctor.catalogue.ImageCauses;
-import dev.flexdoctor.catalogue.ProgramCauses;
-import dev.flexdoctor.catalogue.RequestCauses;
-import dev.flexdoctor.catalogue.Stage;
 import dev.flexdoctor.collect.ConfigCollector;
 import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.collect.cloud.Reads;
@@ -14,25 +9,21 @@ import dev.flexdoctor.collect.job.Given;
 import dev.flexdoctor.collect.job.JobTarget;
 import dev.flexdoctor.collect.job.Trail;
 import dev.flexdoctor.collect.logs.CloudLogging;
+import dev.flexdoctor.collect.logs.ConfigChanges;
 import dev.flexdoctor.collect.logs.LogSettingsCollector;
-import dev.flexdoctor.diagnosis.Confidence;
 import dev.flexdoctor.diagnosis.Diagnosis;
-import dev.flexdoctor.diagnosis.Verdict;
 import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.history.History;
+import dev.flexdoctor.evidence.image.ImageEvidence;
 import dev.flexdoctor.model.logs.LaunchNames;
 import dev.flexdoctor.rules.Doctor;
+import dev.flexdoctor.rules.FurtherReads;
 import java.time.Clock;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** Gathers a job's evidence, and leaves out what the launch's own lines have made needless. */
 final class Investigation {
-  private static final Set<Cause> LAYERS_CANNOT_TELL =
-      Set.of(
-          RequestCauses.LAUNCH_QUEUE_DELAY,
-          ImageCauses.IMAGE_TOO_LARGE,
-          ProgramCauses.PROGRAM_DOES_NOT_EXIT);
 
   private final Cloud cloud;
   private final JobTarget target;
@@ -67,13 +58,25 @@ final class Investigation {
                     Reads.fork(
                         () -> Doctor.diagnose(opening.toBuilder().logSettings(settings).build())));
     CompletableFuture<History> history =
-        Reads.fork(() -> trail.complete(() -> isUnexplained(early.join())));
-    Evidence configured =
-        ConfigCollector.collect(
-            cloud,
-            opening,
-            () -> ImageRequest.of(ImageRequest.Place.REGISTRY, depthFor(early.join())));
-    return withHistory(configured, history.join());
+        Reads.fork(() -> trail.complete(() -> FurtherReads.isUnexplained(early.join())));
+    Evidence configured = ConfigCollector.collect(cloud, opening, image(ImageRequest.Depth.CONFIG));
+    return withFurtherReads(withHistory(configured, history.join()));
+  }
+
+  private Evidence withFurtherReads(Evidence evidence) {
+    Diagnosis soFar = Doctor.diagnose(evidence);
+    Evidence.Builder further = evidence.toBuilder();
+    if (FurtherReads.needsChanges(soFar)) {
+      further.changes(ConfigChanges.since(cloud, target.id().earliestSubmission(), evidence));
+    }
+    if (FurtherReads.needsLayers(soFar)) {
+      ImageEvidence image =
+          ImageCollector.collect(cloud, evidence.launch(), image(ImageRequest.Depth.PROGRAM));
+      further
+          .image(image)
+          .launch(evidence.launch().orElse(Launch.builder().language(image.language()).build()));
+    }
+    return further.build();
   }
 
   /** The launch's history and names, without any configuration. */
@@ -93,23 +96,7 @@ final class Investigation {
         .build();
   }
 
-  private static boolean isUnexplained(Diagnosis early) {
-    return early.verdict() != Verdict.HEALTHY
-        && early.causes().stream().noneMatch(cause -> cause.confidence() == Confidence.CONFIRMED);
-  }
-
-  // Layers can be gigabytes. They are read only when what is in them may be the answer.
-  private static ImageRequest.Depth depthFor(Diagnosis early) {
-    Stage stop = early.stoppedAt();
-    boolean elsewhere =
-        stop == Stage.VM
-            || stop == Stage.NETWORK
-            || stop == Stage.RESULT
-            || early.causes().stream()
-                .anyMatch(
-                    cause -> cause.firm() && LAYERS_CANNOT_TELL.contains(cause.fault().cause()));
-    return isUnexplained(early) && !elsewhere
-        ? ImageRequest.Depth.PROGRAM
-        : ImageRequest.Depth.CONFIG;
+  private static ImageRequest image(ImageRequest.Depth depth) {
+    return ImageRequest.of(ImageRequest.Place.REGISTRY, depth);
   }
 }

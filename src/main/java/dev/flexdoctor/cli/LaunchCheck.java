@@ -35,9 +35,10 @@ abstract class LaunchCheck implements Callable<Integer> {
   public Integer call() {
     return output.report(
         host,
-        () -> {
+        progress -> {
           Optional<JobTarget> target = job.target();
-          Cloud opened = cloud.open(host, target.map(JobTarget::project).orElse(null));
+          Cloud opened =
+              cloud.openForImages(host, target.map(JobTarget::project).orElse(null), progress);
           Given given = launch.given(job.region, host, opened);
           return check(
               opened,
@@ -52,7 +53,9 @@ abstract class LaunchCheck implements Callable<Integer> {
     String identity = opened.signIn().identity();
     return known.toBuilder()
         .identity(identity)
-        .launch(known.launch().orElse(Launch.builder().project(opened.requireProject()).build()))
+        .launch(
+            opened.withProjectIds(
+                known.launch().orElse(Launch.builder().project(opened.requireProject()).build())))
         .build();
   }
 

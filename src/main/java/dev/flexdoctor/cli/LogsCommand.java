@@ -96,7 +96,7 @@ final class LogsCommand implements Callable<Integer> {
       throw new BadInput("--bigquery-jobs cannot be used with --follow or --print-query");
     }
     Function<LoggedJob, JobLogQuery> choice = filters.parse(host.clock().instant());
-    Cloud cloud = cloudOptions.open(host, target.project());
+    Cloud cloud = cloudOptions.open(host, target.project(), new ProgressLine(host));
     JobLogQuery query = choice.apply(LoggedJob.find(cloud, target));
     if (printQuery) {
       host.out()

@@ -9,6 +9,7 @@ import dev.flexdoctor.diagnosis.Verdict;
 import dev.flexdoctor.text.Redactor;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
@@ -28,10 +29,10 @@ import picocli.CommandLine.ParameterException;
       "  flexdoctor demo",
       "  flexdoctor diagnose 2026-03-01_09_15_42-1234567890123456789",
       "",
-      "Exit codes: 0 healthy, 1 cause found, 2 bad usage or input, 3 inconclusive, 4 a bug."
+      "Exit codes: 0 healthy, 1 cause found, 2 bad usage, input or output, 3 inconclusive, 4 a bug."
     })
 public final class Main {
-  private static final int BAD_INPUT = 2;
+  static final int BAD_INPUT = 2;
   private static final int BUG = 4;
   private static final List<Class<?>> COMMANDS =
       List.of(
@@ -86,7 +87,10 @@ public final class Main {
           args.length == 0 || args[0].equals("help")
               ? Stream.concat(Stream.of(args).skip(1), Stream.of("--help")).toArray(String[]::new)
               : args;
-      return commandLine(host, words[0]).execute(words);
+      int exit = commandLine(host, words[0]).execute(words);
+      Optional<String> loss = host.out().loss();
+      loss.ifPresent(why -> host.notice("Could not write to standard output: " + why));
+      return loss.isPresent() ? BAD_INPUT : exit;
     } catch (OutOfMemoryError | StackOverflowError | LinkageError e) {
       return explain(host, e);
     } finally {

@@ -16,6 +16,7 @@ import dev.flexdoctor.collect.plan.RequestFile;
 import dev.flexdoctor.collect.plan.Spec;
 import dev.flexdoctor.collect.plan.TerraformPlan;
 import dev.flexdoctor.collect.plan.UserFiles;
+import dev.flexdoctor.diagnosis.Diagnosis;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Language;
 import dev.flexdoctor.rules.plan.Preflight;
@@ -161,11 +162,14 @@ final class PreflightCommand implements Callable<Integer> {
             metadataFile == null ? null : Metadata.read(files, metadataFile),
             source,
             requirements);
-    Cloud cloud = cloudOptions.open(host, null);
+    return report.report(host, progress -> judge(standIns, progress));
+  }
+
+  private Diagnosis judge(PlanCollector.StandIns standIns, ProgressLine progress) {
+    Cloud cloud = cloudOptions.openForImages(host, null, progress);
     Gap cutOff = offline ? OFFLINE : signIn(cloud);
-    List<LaunchRequest> requests = requests(cloud, cutOff == null);
     PlanCollector collector = new PlanCollector(cloud, cutOff, standIns, host.clock().instant());
-    return report.report(host, () -> Preflight.judge(collector.collect(requests), skipped, strict));
+    return Preflight.judge(collector.collect(requests(cloud, cutOff == null)), skipped, strict);
   }
 
   /** Null if there are credentials. Without them, what can be judged offline still is. */

@@ -1,6 +1,6 @@
 package dev.flexdoctor.cli;
 
-import dev.flexdoctor.collect.logfile.Progress;
+import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.text.Printable;
 import dev.flexdoctor.text.Words;
 
@@ -10,15 +10,16 @@ final class ProgressLine implements Progress, AutoCloseable {
   private static final long REDRAW_NANOS = 100_000_000;
 
   private final Host host;
-  private long drawnAt = System.nanoTime();
+  private volatile long drawnAt = System.nanoTime();
   private int drawn;
+  private boolean closed;
 
   ProgressLine(Host host) {
     this.host = host;
   }
 
-  void show(String text) {
-    if (host.errIsTerminal()) {
+  synchronized void show(String text) {
+    if (host.errIsTerminal() && !closed && (drawn > 0 || !text.isEmpty())) {
       String line = Printable.line(text);
       host.err()
           .print(
@@ -31,6 +32,12 @@ final class ProgressLine implements Progress, AutoCloseable {
     }
   }
 
+  /** Tells the user something, on a line of its own. */
+  synchronized void notice(String text) {
+    show("");
+    host.notice(text);
+  }
+
   @Override
   public void update(long bytesRead, long totalBytes) {
     if (System.nanoTime() - drawnAt > REDRAW_NANOS) {
@@ -39,14 +46,22 @@ final class ProgressLine implements Progress, AutoCloseable {
       show(
           "Reading "
               + (done < 0 ? "" : "█".repeat(done) + "░".repeat(BAR - done) + " ")
-              + Words.size(bytesRead));
+              + Words.size(bytesRead)
+              + (done < 0 ? "" : " of " + Words.size(totalBytes)));
     }
   }
 
   @Override
-  public void close() {
-    if (drawn > 0) {
-      show("");
+  public synchronized void waiting(String reason) {
+    if (host.errIsTerminal() && !closed) {
+      notice(reason);
     }
+  }
+
+  /** A download that is no longer needed may go on, and must not draw over the report. */
+  @Override
+  public synchronized void close() {
+    show("");
+    closed = true;
   }
 }

@@ -14,7 +14,7 @@ import dev.flexdoctor.report.MarkdownReport;
 import dev.flexdoctor.report.SarifReport;
 import dev.flexdoctor.report.TextReport;
 import dev.flexdoctor.text.Words;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import picocli.CommandLine.Option;
 
 /** The flags of the commands that print a diagnosis. */
@@ -45,10 +45,10 @@ final class ReportOptions {
   boolean verbose;
 
   /** Prints the diagnosis, or why there is none, and gives the exit code. */
-  int report(Host host, Supplier<Diagnosis> work) {
+  int report(Host host, Function<ProgressLine, Diagnosis> work) {
     Diagnosis diagnosis;
-    try {
-      diagnosis = work.get();
+    try (ProgressLine progress = new ProgressLine(host)) {
+      diagnosis = work.apply(progress);
     } catch (CannotProceed stopped) {
       if (format != Format.JSON) {
         throw stopped;

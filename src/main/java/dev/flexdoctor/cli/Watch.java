@@ -25,9 +25,11 @@ final class Watch {
 
   private final Host host;
   private final Duration interval;
+  private final ProgressLine progress;
   private final Set<Stage> announced = EnumSet.noneOf(Stage.class);
 
-  Watch(Host host, Duration interval) {
+  Watch(Host host, Duration interval, ProgressLine progress) {
+    this.progress = progress;
     this.host = host;
     this.interval = interval;
   }
@@ -38,41 +40,37 @@ final class Watch {
     JobTarget located =
         new JobTarget(target.id(), target.project(), evidence.launch().region(), target.logView());
     Launch configuredFor = evidence.launch();
-    try (ProgressLine progress = new ProgressLine(host)) {
-      while (isOpen(evidence, progress) && host.clock().instant().isBefore(giveUp)) {
-        Uninterruptibles.sleepUninterruptibly(interval);
-        try {
-          Evidence latest =
-              new Investigation(cloud.restarted(), located, given, host.clock()).history();
+    while (isOpen(evidence) && host.clock().instant().isBefore(giveUp)) {
+      Uninterruptibles.sleepUninterruptibly(interval);
+      try {
+        Evidence latest =
+            new Investigation(cloud.restarted(), located, given, host.clock()).history();
+        evidence =
+            evidence.toBuilder()
+                .collectedAt(latest.collectedAt())
+                .history(latest.history())
+                .launch(latest.launch().orElse(evidence.launch()))
+                .build();
+        // The configuration is read again only for new names, and for the last word on a failure.
+        if (!evidence.launch().equals(configuredFor)
+            || Timeline.of(evidence).ending() == Timeline.Ending.FAILED) {
           evidence =
-              evidence.toBuilder()
-                  .collectedAt(latest.collectedAt())
-                  .history(latest.history())
-                  .launch(latest.launch().orElse(evidence.launch()))
-                  .build();
-          // The configuration is read again only for new names, and for the last word on a failure.
-          if (!evidence.launch().equals(configuredFor)
-              || Timeline.of(evidence).ending() == Timeline.Ending.FAILED) {
-            evidence =
-                new Investigation(cloud.restarted(), located, given, host.clock()).everything();
-            configuredFor = evidence.launch();
-          }
-        } catch (CannotProceed passing) {
-          progress.close();
-          host.notice(passing.getMessage() + "; trying again");
+              new Investigation(cloud.restarted(), located, given, host.clock()).everything();
+          configuredFor = evidence.launch();
         }
+      } catch (CannotProceed passing) {
+        progress.notice(passing.getMessage() + "; trying again");
       }
     }
     return evidence;
   }
 
-  private boolean isOpen(Evidence evidence, ProgressLine progress) {
+  private boolean isOpen(Evidence evidence) {
     Diagnosis diagnosis = Doctor.diagnose(evidence);
-    progress.close();
     for (StageRow row : diagnosis.timeline()) {
       if ((row.status() == StageRow.Status.OK || row.status() == StageRow.Status.SLOW)
           && announced.add(row.stage())) {
-        host.notice(
+        progress.notice(
             Words.kebab(row.stage())
                 + " passed"
                 + (row.took() == null ? "" : " in " + Words.duration(row.took())));

@@ -17,7 +17,6 @@ import dev.flexdoctor.evidence.image.ImageEvidence;
 import dev.flexdoctor.evidence.network.NetworkEvidence;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 
 /**
  * Reads today's configuration for a launch: its accounts, its network, its image and its logging.
@@ -40,12 +39,8 @@ public final class ConfigCollector {
     Reads.inBackground(new Buckets(cloud)::client);
   }
 
-  /**
-   * Adds the configuration to what is known, and what it tells to the launch's names.
-   *
-   * @param request asked for once the other reads are under way
-   */
-  public static Evidence collect(Cloud cloud, Evidence known, Supplier<ImageRequest> request) {
+  /** Adds the configuration to what is known, and what it tells to the launch's names. */
+  public static Evidence collect(Cloud cloud, Evidence known, ImageRequest request) {
     Launch launch = known.launch();
     CompletableFuture<AccessEvidence> access =
         Reads.fork(() -> AccessCollector.collect(cloud, launch));
@@ -54,7 +49,7 @@ public final class ConfigCollector {
     Optional<CompletableFuture<Fact<LogSettings>>> logging =
         Optional.ofNullable(launch.project())
             .map(project -> LogSettingsCollector.start(cloud, project));
-    ImageEvidence image = ImageCollector.collect(cloud, launch, request.get());
+    ImageEvidence image = ImageCollector.collect(cloud, launch, request);
     return known.toBuilder()
         .launch(
             network

@@ -2,7 +2,6 @@ package dev.flexdoctor.collect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -12,6 +11,7 @@ import java.nio.file.Path;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /** Turns a user's bytes into text: UTF-8, or what a byte order mark says. */
 public final class TextInput {
@@ -37,13 +37,22 @@ public final class TextInput {
 
   public static String read(String file, InputStream bytes, int maxMegabytes) {
     try {
-      byte[] all = bytes.readNBytes(maxMegabytes * 1_000_000 + 1);
-      if (all.length > maxMegabytes * 1_000_000L) {
-        throw new BadInput(file + ": larger than the limit of " + maxMegabytes + " MB");
-      }
-      return IOUtils.toString(reader(new ByteArrayInputStream(all)));
+      return IOUtils.toString(reader(file, bytes, maxMegabytes));
     } catch (IOException e) {
       throw BadInput.unreadable(file, e);
     }
+  }
+
+  /** Reading on past the limit throws a {@link BadInput}. */
+  public static Reader reader(String file, InputStream bytes, int maxMegabytes) throws IOException {
+    return reader(
+        BoundedInputStream.builder()
+            .setInputStream(bytes)
+            .setMaxCount(maxMegabytes * 1_000_000L + 1)
+            .setOnMaxCount(
+                (max, count) -> {
+                  throw new BadInput(file + ": larger than the limit of " + maxMegabytes + " MB");
+                })
+            .get());
   }
 }

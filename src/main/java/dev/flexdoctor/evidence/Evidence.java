@@ -2,12 +2,14 @@ package dev.flexdoctor.evidence;
 
 import com.google.auto.value.AutoBuilder;
 import dev.flexdoctor.evidence.access.AccessEvidence;
+import dev.flexdoctor.evidence.history.ConfigChange;
 import dev.flexdoctor.evidence.history.History;
 import dev.flexdoctor.evidence.history.LogSettings;
 import dev.flexdoctor.evidence.image.ImageEvidence;
 import dev.flexdoctor.evidence.network.NetworkEvidence;
 import dev.flexdoctor.evidence.plan.Plan;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param identity whose credentials were used, if any were
  * @param history set for a launch that happened; a planned one has {@code plan}, and a check by
  *     flags has neither
+ * @param changes since the launch, read only if today's configuration should have stopped it where
+ *     it did not stop
  */
 public record Evidence(
     Instant collectedAt,
@@ -27,7 +31,8 @@ public record Evidence(
     @Nullable AccessEvidence access,
     @Nullable NetworkEvidence network,
     @Nullable ImageEvidence image,
-    @Nullable Fact<LogSettings> logSettings) {
+    @Nullable Fact<LogSettings> logSettings,
+    @Nullable Fact<List<ConfigChange>> changes) {
 
   @AutoBuilder
   public interface Builder {
@@ -48,6 +53,8 @@ public record Evidence(
     Builder image(@Nullable ImageEvidence value);
 
     Builder logSettings(@Nullable Fact<LogSettings> value);
+
+    Builder changes(@Nullable Fact<List<ConfigChange>> value);
 
     Evidence build();
   }

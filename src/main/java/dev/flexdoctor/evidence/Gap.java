@@ -13,6 +13,8 @@ public record Gap(Kind kind, String reason, String remedy) {
     DENIED,
     API_DISABLED,
     TIMED_OUT,
+    /** It is larger than what flexdoctor downloads. */
+    OVER_LIMIT,
     FAILED,
     /** Nobody named the thing to read, or this command does not read it. */
     NOT_GIVEN,
@@ -24,6 +26,10 @@ public record Gap(Kind kind, String reason, String remedy) {
 
   public static Gap notGiven(String reason, String remedy) {
     return new Gap(Kind.NOT_GIVEN, reason, remedy);
+  }
+
+  public static Gap timedOut(String reason) {
+    return new Gap(Kind.TIMED_OUT, reason, "Try again, or raise --timeout");
   }
 
   public static Gap undecided(String reason, String remedy) {
@@ -45,5 +51,10 @@ public record Gap(Kind kind, String reason, String remedy) {
   /** Whether a read was tried and did not succeed. */
   public boolean unread() {
     return kind.compareTo(Kind.FAILED) <= 0;
+  }
+
+  /** Whether it could have been read, with more time or a higher limit. */
+  public boolean cutShort() {
+    return kind == Kind.TIMED_OUT || kind == Kind.OVER_LIMIT;
   }
 }

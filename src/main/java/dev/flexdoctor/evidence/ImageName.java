@@ -40,6 +40,11 @@ public record ImageName(String host, String path, String reference) {
     return Optional.of(new ImageName(host, parts.group(2), reference));
   }
 
+  /** Whether it names a digest, whose content cannot change as a tag's can. */
+  public boolean isPinned() {
+    return reference.startsWith("sha256:");
+  }
+
   public boolean hostedByGoogle() {
     return GOOGLE_HOST.matcher(host).matches();
   }
@@ -68,6 +73,6 @@ public record ImageName(String host, String path, String reference) {
 
   @Override
   public String toString() {
-    return host + "/" + path + (reference.startsWith("sha256:") ? "@" : ":") + reference;
+    return host + "/" + path + (isPinned() ? "@" : ":") + reference;
   }
 }

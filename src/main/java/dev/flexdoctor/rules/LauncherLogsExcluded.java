@@ -13,8 +13,10 @@ import dev.flexdoctor.evidence.history.LogSettings;
 import dev.flexdoctor.evidence.log.LogStream;
 import dev.flexdoctor.model.logs.Exclusions;
 import dev.flexdoctor.text.Redactor;
+import dev.flexdoctor.text.Shell;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Warns of an exclusion that would hide the launcher's lines. */
 final class LauncherLogsExcluded implements Rule {
@@ -43,12 +45,7 @@ final class LauncherLogsExcluded implements Rule {
                 exclusion ->
                     new Quote("exclusion " + exclusion.name(), Redactor.redact(exclusion.filter())))
             .toList();
-    Fix fix =
-        new Fix(
-            "Narrow the exclusion so that it keeps dataflow.googleapis.com/launcher, or switch it"
-                + " off.",
-            "gcloud logging sinks update _Default --project={PROJECT}"
-                + " --update-exclusion=name={NAME},disabled=true");
+
     return List.of(
         Outcome.Found.of(
                 cause,
@@ -56,6 +53,23 @@ final class LauncherLogsExcluded implements Rule {
                 names.fill("The log exclusion {NAME} may hide the launcher's lines"),
                 names,
                 quotes)
-            .withFix(names.fill(fix)));
+            .withFix(narrowing(hiding.get(0), names)));
+  }
+
+  // Switching it off would store, and bill, all else that it drops.
+  private static Fix narrowing(LogSettings.Exclusion exclusion, Names names) {
+    String exception = "NOT log_id(\"" + LogStream.LAUNCHER.logId() + "\")";
+    String filter = exclusion.filter().strip();
+    // A comment would swallow the addition, and a masked value would be written back.
+    boolean quotable =
+        Redactor.redact(filter).equals(filter) && Stream.of("--", "@@").noneMatch(filter::contains);
+    return new Fix(
+        "Add AND " + exception + " to the exclusion's filter.",
+        quotable
+            ? Shell.command(
+                "gcloud logging sinks update _Default --project=%s --update-exclusion=%s",
+                names.fill("{PROJECT}"),
+                "^@@^name=" + exclusion.name() + "@@filter=(" + filter + ") AND " + exception)
+            : "");
   }
 }

@@ -143,7 +143,9 @@ final class PostMortem {
 
   private Optional<Finding> asThreatToNextLaunch(Found fault) {
     if (fault.certainty() == Certainty.PROVEN && fault.cause().stage() != Stage.REQUEST) {
-      return Optional.of(new Finding(Confidence.CONFIRMED, fault));
+      return timeline.reached(fault.prevents())
+          ? PassedFaults.asThreat(fault, evidence)
+          : Optional.of(new Finding(Confidence.CONFIRMED, fault));
     }
     boolean untried =
         fault.certainty() == Certainty.PRESUMED && !timeline.reached(fault.prevents());

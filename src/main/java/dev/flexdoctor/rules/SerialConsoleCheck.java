@@ -133,7 +133,7 @@ public final class SerialConsoleCheck {
                           + CONSTRAINT
                           + " forbids serial logging here. Ask its owners for an exception, or run"
                           + " this check while the VM is still up.",
-                      "gcloud org-policies describe "
+                      "gcloud resource-manager org-policies describe "
                           + CONSTRAINT
                           + " --project={PROJECT} --effective")));
     }

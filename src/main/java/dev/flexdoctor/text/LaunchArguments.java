@@ -7,7 +7,6 @@ import com.google.common.base.Splitter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -37,6 +36,7 @@ final class LaunchArguments {
   private static final PhraseIndex PRINTED_BY_LAUNCHER =
       PhraseIndex.of("Executing: ", "launch args", "unrecognized arguments", "unparseable args");
 
+  private static final String LISTED_BY_BEAM = "Unknown pipeline options received: ";
   private static final String NAME = "(?<name>[A-Za-z][\\w.-]*+)";
   private static final String FLAG = "(?<![\\w-])--" + NAME;
   private static final String UNQUOTED_FLAG = "(?<![\\w'\"-])--" + NAME;
@@ -46,6 +46,12 @@ final class LaunchArguments {
       Pattern.compile(
           UNQUOTED_FLAG
               + "(?:=| (?!-))(?<secret>(?:(?! --[A-Za-z]|\\]?(?m:$))[^\\n]|\\n(?=[ \\t}\\]]))*+)");
+
+  /** Beam joins them with commas, also between a flag and its value, and adds a sentence. */
+  private static final Pattern COMMA_JOINED =
+      Pattern.compile(
+          UNQUOTED_FLAG
+              + "(?:=|,(?!--))(?<secret>(?:(?!,--[A-Za-z]|\\. Ignore if flags)[^\\n])*+)");
 
   private static final List<Pattern> DELIMITED =
       List.of(
@@ -77,6 +83,15 @@ final class LaunchArguments {
               + "]*+'|\"[^\"\\n"
               + "]*+\"|[^}])*+)");
 
+  /** One of them as protobuf prints it. */
+  private static final Pattern PROTOBUF_ENTRY =
+      Pattern.compile(
+          "parameters \\{\\s{0,40}+key: \\\\?\""
+              + NAME
+              + "\\\\?\"\\s{1,40}+value: (?<quote>\\\\?\")(?<secret>"
+              + QUOTED
+              + ")");
+
   private static final Pattern MAP_ENTRY =
       Pattern.compile(
           "(?<![\\w.-])"
@@ -92,23 +107,28 @@ final class LaunchArguments {
               + NAME
               + "=(?<secret>(?:(?!(?:[,~|#]| --parameters[= ])[A-Za-z][\\w.-]*+=).)*+)");
 
-  private static final Pattern SECRET_NAME = Pattern.compile(Redactor.SECRET_NAME + "$");
+  private final Redactor.Listener listener;
 
-  private final Consumer<String> secrets;
-
-  private LaunchArguments(Consumer<String> secrets) {
-    this.secrets = secrets;
+  private LaunchArguments(Redactor.Listener listener) {
+    this.listener = listener;
   }
 
-  static String mask(String text, Consumer<String> secrets) {
+  static String mask(String text, Redactor.Listener listener) {
     return text.contains("--") || text.contains("parameters")
-        ? new LaunchArguments(secrets).maskAll(text)
+        ? new LaunchArguments(listener).maskAll(text)
         : text;
   }
 
+  static boolean isHarmless(String name) {
+    return HARMLESS.contains(name.replace("_", "").replace("-", "").toLowerCase(Locale.ROOT));
+  }
+
   private String maskAll(String text) {
-    String masked =
-        Redactor.replace(text, PARAMETER_MAP, map -> values(map.group("secret"), MAP_ENTRY));
+    String masked = text.contains("key: ") ? values(text, PROTOBUF_ENTRY) : text;
+    masked = Redactor.replace(masked, PARAMETER_MAP, map -> values(map.group("secret"), MAP_ENTRY));
+    if (text.contains(LISTED_BY_BEAM)) {
+      masked = values(masked, COMMA_JOINED);
+    }
     boolean joined = PRINTED_BY_LAUNCHER.foundIn(text);
     if (joined) {
       masked = values(masked, JOINED);
@@ -123,7 +143,7 @@ final class LaunchArguments {
 
   /** In prose, as in "--password is required", a plain word after a flag is not its value. */
   private static boolean isSecretValue(Matcher flag) {
-    return SECRET_NAME.matcher(flag.group("name")).find()
+    return SecretNames.matches(flag.group("name"))
         && (flag.group().contains("=") || !flag.group("secret").matches("[a-z]+[.:]?|[A-Z_]+"));
   }
 
@@ -134,18 +154,19 @@ final class LaunchArguments {
   private String value(Matcher argument) {
     String name = argument.group("name");
     String value = argument.group("secret");
-    if (HARMLESS.contains(name.replace("_", "").replace("-", "").toLowerCase(Locale.ROOT))) {
+    if (isHarmless(name)) {
       return value;
     }
 
     if (name.equals("parameters") && value.contains("=") && argument.pattern() != LIST_ENTRY) {
       return values(value, LIST_ENTRY);
     }
-    if (SECRET_NAME.matcher(name).find()) {
-      secrets.accept(value);
+    listener.argument(name, value);
+    if (SecretNames.matches(name)) {
+      listener.secret(value);
     } else if (!value.contains("--") && !value.contains("parameters")) {
       // The value may hold a secret that comes up again, such as a URL's password.
-      Redactor.redact(value, secrets);
+      Redactor.redact(value, listener);
     }
     return MASK;
   }

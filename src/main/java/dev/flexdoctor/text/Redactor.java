@@ -1,34 +1,63 @@
 package dev.flexdoctor.text;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Suppliers;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Masks secrets and leaves the evidence around them readable. Linear in time, and idempotent. */
 public final class Redactor {
   public static final String MASK = "REDACTED";
 
-  /** A name is secret by its ending, so that {@code token_uri} and {@code secretId} are not. */
-  static final String SECRET_NAME =
-      "(?i:passw(?:or)?d|passphrase|pwd|(?<![a-z])pass|secret|token|credentials?"
-          + "|(?:api|access|private|secret|account|encryption|license|signing)[_.-]?key)"
-          + "(?i:[_.-]?(?:value|string|data|json|b64|base64|\\d))?";
+  /** Hears what is masked, so that it can be masked where it comes up again. */
+  public interface Listener {
+    Listener NONE = secret -> {};
+
+    /** A value that is known to be secret. */
+    void secret(String value);
+
+    /** A launch argument, which is merely not known to be harmless. */
+    default void argument(String name, String value) {}
+  }
 
   /** The inside of a string whose opening quote is the group {@code quote}; it may be cut off. */
   static final String QUOTED = "(?:(?!\\k<quote>)(?:\\\\.|[^\\n]))*+";
 
-  private static final String BARE = "[^\\s\"'&;]";
+  private static final String OPENING = "b?(?<quote>\\\\?[\"'])";
+  private static final String AFTER_NAME = "(?:\\\\?[\"'])?";
+
+  /** In a URL or a connection string, a separator ends a value only if another pair follows. */
+  private static final String UNQUOTED =
+      "(?:(?![,)\\]}]++(?:[\\s\"']|$))(?:[,)\\]}]++|[^\\s\"'&;]|[&;](?![\\w.-]{1,40}+(?:"
+          + " \\w{1,20}+)?=|[\\s\"']|$)))++";
+
+  private static final String TOKEN_PREFIXES =
+      "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- gldt- glptt- glcbt- xoxa- xoxb- xoxe-"
+          + " xoxe.xox xoxp- xoxr- xoxs- xapp- GOCSPX- AIza AQ.Ab 1//0 sk_live_ rk_live_ sk_test_"
+          + " rk_test_ whsec_ pypi-AgE sk-proj- sk-ant- sk-svcacct- sk-admin- dckr_pat_ glsa_"
+          + " dop_v1_ shpat_ sntrys_ sntryu_ lin_api_ tskey- PMAK- NRAK- ATATT3";
+
+  /** These also begin ordinary names, so a long run of letters and digits must follow. */
+  private static final String SHORT_TOKEN_PREFIXES =
+      "sk- hf_ npm_ dapi gsk_ glc_ ntn_ pul- hvs. SG.";
+
+  /** An indented line up to a variable that it passes on, as in {@code f(token=credentials}. */
+  private static final Pattern VARIABLE_IN_SOURCE =
+      Pattern.compile("(?:\\s++|\\s.*[(,] ?)\\w++=(?:[a-z_]++|[A-Z_]++|[A-Za-z_]++[.(\\[]\\S*+)");
 
   /** A kind of secret: the group {@code secret} of a pattern that only runs where a cue is. */
-  private record Kind(PhraseIndex cues, Pattern pattern) {
+  private record Kind(List<String> cues, PhraseIndex index, Supplier<Pattern> pattern) {
+    // Most runs need few of the patterns, and compiling them all slows every start.
     Kind(String regex, String... cues) {
-      this(PhraseIndex.of(cues), Pattern.compile(regex));
+      this(List.of(cues), PhraseIndex.of(cues), Suppliers.memoize(() -> Pattern.compile(regex)));
     }
   }
-
-  private static final String[] NAME_CUES = {"pass", "pwd", "secret", "token", "credential", "key"};
 
   private static final List<Kind> KINDS =
       List.of(
@@ -37,96 +66,141 @@ public final class Redactor {
                   + "(?:(?:\\s|\\\\++[rn])*+(?:[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/=]++(?=(?:\\s|\\\\++[rn])*+-----END)|(?:Proc-Type|DEK-Info):"
                   + " \\S++))++)",
               "PRIVATE KEY"),
+          // Digits are a port if a path or a list of pairs follows.
           new Kind(
-              "://[^\\s/:@\"']*+:(?!\\d++(?![^\\s/?#;,]))"
+              "://[^\\s/:@\"']*+:(?!\\d++(?:[\\s/,]|$|[?;][^\\s@=]*+(?!@)))"
                   + "(?<secret>[^\\s\"']{1,256}|[^\\s\"'/@]++)@(?!sha256:)",
               "://"),
           new Kind("(?:https?|git)://(?<secret>[\\w.~%+=-]{12,}+)(?::(?:" + MASK + ")?)?@", "://"),
+          new Kind(
+              "(?<![\\w.-])[\\w.-]++:(?<secret>[^\\s\"']{1,256}|[^\\s\"':@]++)@(?:tcp6?|unix|cloudsql[\\w-]{0,20})\\(",
+              "@tcp",
+              "@unix(",
+              "@cloudsql"),
           new Kind("jdbc:oracle:\\w++:\\w++/(?<secret>[^\\s@:]++)@", "jdbc:oracle"),
           new Kind(
-              "(?i)[?&](?:key|sig|auth|(?:x-goog-|x-amz-)?signature)=(?<secret>" + BARE + "++)",
+              "(?i)[?&](?:key|sig|auth|(?:x-goog-|x-amz-)?signature)=(?<secret>[^\\s\"'&;]++)",
               "key=",
               "sig=",
               "auth=",
               "signature="),
           new Kind(
-              "(?i)(?:authorization|cookie)\\\\?[\"']?[:=] ?\\[?b?\\\\?[\"']?"
-                  + "(?:(?:bearer|basic|token|digest|negotiate) |(?=[\\w.~+/=-]{16}))"
-                  + "(?<secret>[\\w.~+/=-]++)",
+              "(?i)(?:authorization|cookie)"
+                  + AFTER_NAME
+                  + " ?[:=,] ?\\[?"
+                  + OPENING
+                  + "(?:[a-z][\\w-]{0,30}+ )?+(?<secret>"
+                  + QUOTED
+                  + ")",
+              "authorization",
+              "cookie"),
+          // Any word may be a scheme, but prose after it is no credential.
+          new Kind(
+              "(?i)(?:authorization|cookie)[:=]"
+                  + " ?\\[?(?:(?:bearer|basic|token|digest|negotiate|ntlm|apikey|splunk|oauth)"
+                  + " |[a-z][\\w-]{0,30}+"
+                  + " (?=[^\\s\\d=]*+[\\d=]|\\S{16})|(?=[\\w.~+/=-]{16})(?![\\w-]++"
+                  + " \\S))(?<secret>(?:[^\\s\"'\\]},;]|(?<==)\"[^\"\\n"
+                  + "]*+\"|[,;] ?(?=[\\w-]{1,40}+=)|;(?=\\w))++)",
               "authorization",
               "cookie"),
           new Kind("(?i)\\bbearer (?<secret>[\\w.~+/=-]{16,}+)", "bearer "),
           new Kind(
               "(?<![\\w-])(?<secret>ya29\\.[\\w.-]{8,}+|eyJ[\\w-]{8,}+\\.[\\w-]{4,}+\\.[\\w-]*+"
-                  + "|(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|GOCSPX-|AIza|1//0|[sr]k_live_|pypi-AgE)[\\w-]{16,}+"
                   + "|(?:AKIA|ASIA)[A-Z0-9]{16}\\b)",
               "ya29.",
               "eyJ",
-              "ghp_",
-              "gho_",
-              "ghu_",
-              "ghs_",
-              "ghr_",
-              "github_pat_",
-              "glpat-",
-              "xox",
-              "GOCSPX-",
-              "AIza",
-              "1//0",
-              "k_live_",
-              "pypi-AgE",
               "AKIA",
               "ASIA"),
+          tokens(TOKEN_PREFIXES, "[\\w-]{16,}+"),
+          tokens(
+              SHORT_TOKEN_PREFIXES,
+              "(?=[\\w.-]{0,40}?[A-Za-z0-9]{20})[\\w-]++(?:\\.[\\w-]{16,}+)?"),
           new Kind("hooks\\.slack\\.com/services/(?<secret>[\\w/]++)", "hooks.slack.com"),
+          // A pair in two fields, as protobuf prints a map and Kubernetes a variable.
           new Kind(
-              SECRET_NAME
-                  + "(?:\\\\?[\"'])? {0,40}+(?:=>|[=:]) {0,40}+b?(?<quote>\\\\?[\"'])(?<secret>"
+              SecretNames.QUALIFIED
+                  + "\\\\?[\"'],?\\s{1,40}+(?:\\\\?[\"'])?value"
+                  + AFTER_NAME
+                  + "[:=] ?"
+                  + OPENING
+                  + "(?<secret>"
                   + QUOTED
                   + ")",
-              NAME_CUES),
+              "value"),
           new Kind(
-              SECRET_NAME
-                  + "=(?![=\\\\])(?<secret>(?:(?![,)\\]}]++(?:\\s|$))(?:[,)\\]}]++|"
-                  + BARE
-                  + "))++)",
-              NAME_CUES),
+              SecretNames.QUALIFIED
+                  + AFTER_NAME
+                  + " {0,40}+(?:=>|[=:]) {0,40}+"
+                  + OPENING
+                  + "(?<secret>"
+                  + QUOTED
+                  + ")",
+              SecretNames.CUES),
+          new Kind(
+              SecretNames.QUALIFIED
+                  + "=(?![=\\\\])(?<secret>\\{(?:[^}\\n]|}})*+}?|"
+                  + UNQUOTED
+                  + ")",
+              SecretNames.CUES),
+          new Kind(
+              "auth\\.user\\.info(?:: | = )(?!\\[hidden]|null)(?<secret>[^\\s,}\"']++)",
+              "user.info"),
           // After a colon, prose goes on ("oauth token: unexpected status") where a value does not.
           new Kind(
-              SECRET_NAME
-                  + "[\"']?(?:: {0,40}+| {1,40}+= {1,40}+)(?!projects/|YES\\)|NO\\)|40[13](?m:$))"
+              "(?:"
+                  + SecretNames.PLAIN
+                  + "|"
+                  + SecretNames.QUALIFIED
+                  + "(?<![A-Z][a-z]{1,15}))[\"']?(?:: {0,40}+| {1,40}+="
+                  + " {1,40}+)(?!projects/|YES\\)|NO\\)|40[13](?m:$))"
                   + "(?=[^\\s\"',:(\\[{}]++(?:[,}]|(?m:$))|(?=[^\\s:\\d]*+\\d)\\d*+[^\\s:\\d(\\[{\"'])"
                   + "(?<secret>[^\\s\"',:(\\[{}]++)(?![:(\\[])",
-              NAME_CUES));
+              SecretNames.CUES));
+
+  /**
+   * Oracle's {@code user/password@host}. A version, a digest or an account after the sign makes it
+   * a package's, an image's or a resource's name.
+   */
+  private static final Pattern ORACLE_LOGIN =
+      Pattern.compile(
+          "(?<![\\w/.:@$#-])[A-Za-z][\\w$#]*+/(?<secret>[^\\s/@\"']++)@(?=//|\\(|\\d+\\.\\d+\\.\\d+\\.|[A-Za-z])"
+              + "(?!v\\d|sha256:|(?:main|master|latest|[0-9a-f]{7,40})(?![\\w.:-])|[\\w.-]{1,200}gserviceaccount)");
+
+  private static final PhraseIndex ANY_CUE =
+      new PhraseIndex(KINDS.stream().flatMap(kind -> kind.cues().stream()).distinct().toList());
 
   private Redactor() {}
 
   public static String redact(String text) {
-    return redact(text, secret -> {});
+    return redact(text, Listener.NONE);
   }
 
-  /** Also tells each value that is known to be secret, as opposed to merely not known harmless. */
-  public static String redact(String text, Consumer<String> secrets) {
-    String masked = LaunchArguments.mask(text, secrets);
-    for (Kind kind : KINDS) {
-      if (kind.cues().foundIn(masked)) {
-        masked = mask(masked, kind.pattern(), secrets);
+  public static String redact(String text, Listener listener) {
+    String masked = LaunchArguments.mask(text, listener);
+    if (ANY_CUE.foundIn(masked)) {
+      for (Kind kind : KINDS) {
+        if (kind.index().foundIn(masked)) {
+          masked = mask(masked, kind.pattern().get(), listener);
+        }
       }
     }
-    return masked;
+    return masked.indexOf('@') < 0 ? masked : mask(masked, ORACLE_LOGIN, listener);
   }
 
-  private static String mask(String text, Pattern pattern, Consumer<String> secrets) {
-    return replace(
-        text,
-        pattern,
-        match -> {
-          secrets.accept(match.group("secret"));
-          return MASK;
-        });
+  /** Whether a launch's parameter is or holds a secret, as far as its name and shape tell. */
+  public static boolean holdsSecret(String name, String value) {
+    return SecretNames.matches(name) || !redact(value).equals(value);
+  }
+
+  /** Whether this is an option of Beam, gcloud, pip or Docker whose value is never masked. */
+  public static boolean isHarmlessOption(String name) {
+    return LaunchArguments.isHarmless(name);
   }
 
   /** Rewrites the group {@code secret} of each match, unless it is empty. */
-  static String replace(String text, Pattern pattern, Function<Matcher, String> replacement) {
+  public static String replace(
+      String text, Pattern pattern, Function<Matcher, String> replacement) {
     StringBuilder result = new StringBuilder();
     int copied = 0;
     for (Matcher match = pattern.matcher(text); match.find(); ) {
@@ -136,5 +210,31 @@ public final class Redactor {
       }
     }
     return copied == 0 ? text : result.append(text, copied, text.length()).toString();
+  }
+
+  private static Kind tokens(String prefixes, String rest) {
+    String[] each = Splitter.on(' ').splitToStream(prefixes).toArray(String[]::new);
+    return new Kind(
+        Stream.of(each).map(Pattern::quote).collect(joining("|", "(?<![\\w-])(?<secret>(?:", ")"))
+            + rest
+            + ")",
+        each);
+  }
+
+  private static String mask(String text, Pattern pattern, Listener listener) {
+    return replace(
+        text,
+        pattern,
+        match -> {
+          if (!isVariableInSource(text, match.end("secret"))) {
+            listener.secret(match.group("secret"));
+          }
+          return MASK;
+        });
+  }
+
+  private static boolean isVariableInSource(String text, int end) {
+    String before = text.substring(Math.max(0, end - 200), end);
+    return VARIABLE_IN_SOURCE.matcher(before.substring(before.lastIndexOf('\n') + 1)).matches();
   }
 }

@@ -3,6 +3,7 @@ package dev.flexdoctor.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.flexdoctor.testing.FakeCloud;
+import dev.flexdoctor.testing.FakeIam;
 import dev.flexdoctor.testing.FakeJob;
 import dev.flexdoctor.testing.Run;
 import org.junit.jupiter.api.Test;
@@ -31,12 +32,10 @@ class CheckSerialTest {
   @Test
   void withoutOutputGivesThisLanguagesOptionAndThePolicyThatForbidsIt() {
     job.launcherStarted(100).timesOut();
-    String policy =
-        "orgpolicy/v2/projects/data-prod/policies/compute.disableSerialPortLogging:getEffectivePolicy";
-
-    cloud.on(policy, "{'spec':{'rules':[{'enforce':false}]}}");
+    String constraint = "compute.disableSerialPortLogging";
+    job.iam.orgPolicy(constraint, "'booleanPolicy':{}");
     Run allowed = cloud.run("check", "serial", job.id);
-    cloud.on(policy, "{'spec':{'rules':[{'enforce':true}]}}");
+    job.iam.orgPolicy(constraint, FakeIam.ENFORCED);
 
     assertThat(allowed.exit()).isEqualTo(3);
     assertThat(allowed.out())

@@ -24,7 +24,7 @@ public final class CommandModel {
         new Host(
             Map.of(),
             InputStream.nullInputStream(),
-            nowhere,
+            new Output(nowhere),
             nowhere,
             false,
             false,

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -293,6 +294,11 @@ class DiagnoseJobTest {
             3,
             "program-does-not-exit possible",
             (job, cloud) -> job.launcherStarted(100).jobFileWritten(110)),
+        story(
+            "a FlexRS job, which is queued with its graph",
+            0,
+            "",
+            (job, cloud) -> job.succeeds().state(160, "JOB_STATE_QUEUED")),
         story("no VM for hours", 1, "launch-queue-delay likely", (job, cloud) -> {}),
         story(
             "a cancelled launch",
@@ -367,6 +373,7 @@ class DiagnoseJobTest {
         List.of(
             List.of(url),
             List.of(job.vm()),
+            List.of(job.id, "--project=" + FakeIam.NUMBER),
             List.of(job.id, "--region=us-east1"),
             List.of("--last", "--job-name=orders"))) {
       Run run =
@@ -558,5 +565,37 @@ class DiagnoseJobTest {
   private static Arguments story(
       String name, int exit, String causes, BiConsumer<FakeJob, FakeCloud> story) {
     return arguments(name, exit, causes, story);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "v1.compute.subnetworks.setPrivateIpGoogleAccess, 900, confirmed",
+    "v1.compute.subnetworks.setPrivateIpGoogleAccess, -9000, ''",
+    "SetIamPolicy, 900, ''"
+  })
+  void aGoodLaunchRefutesAFaultUnlessTheSettingHasChangedSince(
+      String method, int when, String confidence) {
+    job.succeeds().changed(when, method).vpc.privateAccessOff();
+
+    assertThat(threats(job.diagnose())).isEqualTo(confidence);
+  }
+
+  @Test
+  void withoutTheChangesAFaultThatALaunchGotPastIsOnlyPossible() {
+    job.succeeds().vpc.privateAccessOff();
+    cloud.on(
+        FakeCloud.LOG_QUERY,
+        request ->
+            request.query().get("filter").contains("firewalls")
+                ? FakeCloud.Reply.error(403, "No")
+                : null);
+
+    assertThat(threats(job.diagnose())).isEqualTo("possible");
+  }
+
+  private static String threats(Run run) {
+    return run.json().list("alsoFound").stream()
+        .map(threat -> threat.text("confidence"))
+        .collect(Collectors.joining());
   }
 }

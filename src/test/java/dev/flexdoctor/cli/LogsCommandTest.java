@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.output.BrokenWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -289,8 +290,7 @@ class LogsCommandTest {
   void aClosedPipeEndsTheReadQuietly() throws IOException {
     job.succeeds();
     IntStream.range(0, 1500).forEach(i -> worker(200, "line " + i));
-    Writer closed = Writer.nullWriter();
-    closed.close();
+    Writer closed = new BrokenWriter(() -> new IOException("Broken pipe"));
     StringWriter err = new StringWriter();
 
     int exit =
@@ -298,7 +298,7 @@ class LogsCommandTest {
             new Host(
                 cloud.environment(),
                 InputStream.nullInputStream(),
-                new PrintWriter(closed),
+                new Output(closed),
                 new PrintWriter(err),
                 false,
                 false,
@@ -310,7 +310,7 @@ class LogsCommandTest {
 
     assertThat(exit).isZero();
     assertThat(err.toString()).isEmpty();
-    assertThat(queries()).hasSize(1);
+    assertThat(queries()).as("the job's opening, and one page").hasSize(2);
   }
 
   @Test
@@ -431,5 +431,28 @@ class LogsCommandTest {
         .filter(request -> request.route().equals(FakeCloud.LOG_QUERY))
         .map(request -> request.query().get("filter"))
         .toList();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "logs --type=worker",
+        "logs --since=2h",
+        "logs --severity=error",
+        "logs --grep=refused",
+        "errors --since=2h",
+        "errors"
+      })
+  void noFilterHidesTheLineThatASecretIsLearntFrom(String command) {
+    job.succeeds()
+        .logged(
+            5400,
+            LogStream.WORKER,
+            Severity.ERROR,
+            Map.of("message", "login with " + FakeJob.SECRET + " refused"));
+
+    Run run = cloud.run((command + " " + job.id).split(" ", -1));
+
+    assertThat(run.out()).contains("refused").doesNotContain(FakeJob.SECRET);
   }
 }

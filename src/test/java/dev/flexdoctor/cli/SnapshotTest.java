@@ -102,4 +102,19 @@ class SnapshotTest {
     assertThat(run.exit()).isZero();
     assertThat(run.out()).contains(shown);
   }
+
+  @Test
+  void aSnapshotThatCannotBeSavedDoesNotCostTheDiagnosis() {
+    Run run =
+        Run.piping(
+            "MemoryError\nError: Template launch failed: exit status 1",
+            "diagnose",
+            "--logs=-",
+            "--format=json",
+            "--save=/nonexistent/evidence.json");
+
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(run.ids("causes")).contains("launcher-out-of-memory");
+    assertThat(run.err()).hasLineCount(1).contains("/nonexistent/evidence.json");
+  }
 }

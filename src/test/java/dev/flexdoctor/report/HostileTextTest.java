@@ -9,6 +9,7 @@ import dev.flexdoctor.catalogue.Fix;
 import dev.flexdoctor.catalogue.Names;
 import dev.flexdoctor.cli.Host;
 import dev.flexdoctor.cli.Main;
+import dev.flexdoctor.cli.Output;
 import dev.flexdoctor.collect.logs.LogFilter;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.testing.Child;
@@ -125,7 +126,7 @@ class HostileTextTest {
         new Host(
             environment,
             InputStream.nullInputStream(),
-            new PrintWriter(out),
+            new Output(out),
             new PrintWriter(out),
             terminal,
             terminal,

@@ -5,23 +5,38 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.cloud.audit.AuditLog;
 import com.google.common.base.Splitter;
+import com.google.common.util.concurrent.RateLimiter;
 import com.google.gson.Gson;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonParser;
 import com.google.logging.v2.ListLogEntriesRequest;
 import com.google.logging.v2.ListLogEntriesResponse;
 import com.google.logging.v2.LogEntry;
+import com.google.protobuf.Any;
 import com.google.protobuf.util.JsonFormat;
+import com.google.rpc.ErrorInfo;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.flexdoctor.collect.Json;
+import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.collect.cloud.Api;
 import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.Deadline;
 import dev.flexdoctor.collect.cloud.GcloudConfig;
+import io.grpc.Context;
+import io.grpc.Contexts;
 import io.grpc.InsecureServerCredentials;
+import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Server;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import io.grpc.okhttp.OkHttpServerBuilder;
 import io.grpc.protobuf.ProtoUtils;
+import io.grpc.protobuf.StatusProto;
 import io.grpc.stub.ServerCalls;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -41,6 +56,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLServerSocket;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
@@ -86,11 +104,14 @@ public final class FakeCloud implements AutoCloseable, AfterEachCallback {
           Map.of("Content-Type", "application/json"));
     }
 
-    public static Reply error(int status, String message) {
+    /** The reason, if one is given, goes into the details. */
+    public static Reply error(int status, String message, String... reason) {
+      List<?> details = Stream.of(reason).map(it -> Map.of("reason", it)).toList();
       return of(
           status,
           new Gson()
-              .toJson(Map.of("error", Map.of("code", status, "message", message)))
+              .toJson(
+                  Map.of("error", Map.of("code", status, "message", message, "details", details)))
               .getBytes(UTF_8),
           Map.of("Content-Type", "application/json"));
     }
@@ -102,6 +123,9 @@ public final class FakeCloud implements AutoCloseable, AfterEachCallback {
     Reply answer(Request request) throws Exception;
   }
 
+  private static final int PACKET = 1 << 18;
+  private static final Context.Key<Map<String, List<String>>> HEADERS = Context.key("headers");
+
   static {
     System.setProperty("sun.net.httpserver.nodelay", "true");
   }
@@ -110,6 +134,8 @@ public final class FakeCloud implements AutoCloseable, AfterEachCallback {
   private final List<Handler> handlers = new CopyOnWriteArrayList<>();
   private final List<Request> requests = Collections.synchronizedList(new ArrayList<>());
   private final List<Socket> loggingClients = new CopyOnWriteArrayList<>();
+  private final List<ServerSocket> ports = new ArrayList<>();
+  private final RateLimiter bandwidth = RateLimiter.create(Double.MAX_VALUE);
   private final HttpServer http;
   private final Server grpc;
   private final ServerSocket loggingPort;
@@ -124,10 +150,12 @@ public final class FakeCloud implements AutoCloseable, AfterEachCallback {
       grpc =
           OkHttpServerBuilder.forPort(loopback, InsecureServerCredentials.create())
               .addService(loggingService())
+              .intercept(new HeaderRecorder())
               .build()
               .start();
       loggingPort = new ServerSocket(0, 128, loopback.getAddress());
-      threads.execute(this::shareLoggingPort);
+      ports.add(loggingPort);
+      threads.execute(() -> serveBothProtocols(loggingPort));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -155,6 +183,24 @@ public final class FakeCloud implements AutoCloseable, AfterEachCallback {
             denied.matcher(request.route()).find()
                 ? Reply.error(403, "The caller does not have permission")
                 : null);
+  }
+
+  /** Answers as an API does that is switched off in a project. */
+  public FakeCloud disable(Api api, String project) {
+    return intercept(
+        request ->
+            request.route().startsWith(api.id() + "/")
+                ? Reply.error(
+                    403,
+                    "The API has not been used in project %s before or it is disabled."
+                        .formatted(project),
+                    "SERVICE_DISABLED")
+                : null);
+  }
+
+  /** For all answers together. */
+  public void limitBandwidth(int bytesPerSecond) {
+    bandwidth.setRate(bytesPerSecond);
   }
 
   /** Cuts every connection to Logging, in the middle of a call if there is one. */
@@ -199,8 +245,33 @@ public final class FakeCloud implements AutoCloseable, AfterEachCallback {
     return environment;
   }
 
+  /** The same cloud as users meet it: under a host name, and over TLS alone. */
+  public Map<String, String> environmentOverTls(Authority authority) throws IOException {
+    SSLServerSocket port =
+        (SSLServerSocket)
+            authority
+                .server()
+                .getServerSocketFactory()
+                .createServerSocket(0, 128, InetAddress.getLoopbackAddress());
+    SSLParameters parameters = port.getSSLParameters();
+    parameters.setApplicationProtocols(new String[] {"h2", "http/1.1"});
+    port.setSSLParameters(parameters);
+    ports.add(port);
+    threads.execute(() -> serveBothProtocols(port));
+
+    Map<String, String> environment = environment();
+    environment.replaceAll(
+        (name, value) ->
+            name.equals("HTTPS_PROXY")
+                ? value
+                : value.replaceFirst("http://[^/]+", "https://localhost:" + port.getLocalPort()));
+    environment.put("CLOUDSDK_CORE_CUSTOM_CA_CERTS_FILE", authority.certificate().toString());
+    return environment;
+  }
+
   public Cloud cloud() {
-    return new Cloud(new GcloudConfig(environment()), Duration.ofMinutes(2));
+    return new Cloud(
+        new GcloudConfig(environment()), Deadline.after(Duration.ofMinutes(2)), Progress.NONE);
   }
 
   /** Runs the command line against this cloud. */
@@ -219,7 +290,9 @@ public final class FakeCloud implements AutoCloseable, AfterEachCallback {
     http.stop(0);
     grpc.shutdownNow();
     try {
-      loggingPort.close();
+      for (ServerSocket port : ports) {
+        port.close();
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -263,7 +336,11 @@ public final class FakeCloud implements AutoCloseable, AfterEachCallback {
     exchange.sendResponseHeaders(reply.status(), bodiless ? -1 : reply.declaredLength());
     try (OutputStream body = exchange.getResponseBody()) {
       if (!bodiless) {
-        body.write(reply.body());
+        for (int sent = 0; sent < reply.body().length; sent += PACKET) {
+          int length = Math.min(PACKET, reply.body().length - sent);
+          bandwidth.acquire(length);
+          body.write(reply.body(), sent, length);
+        }
         body.flush();
       }
     }
@@ -307,13 +384,10 @@ public final class FakeCloud implements AutoCloseable, AfterEachCallback {
                                     String.valueOf(query.getPageSize()),
                                     "resourceNames",
                                     String.join(",", query.getResourceNamesList())),
-                                Map.of(),
+                                HEADERS.get(),
                                 ""));
                     if (reply.status() != 200) {
-                      response.onError(
-                          statusOf(reply.status())
-                              .withDescription(new String(reply.body(), UTF_8))
-                              .asException());
+                      response.onError(failureOf(reply));
                       return;
                     }
                     ListLogEntriesResponse.Builder page = ListLogEntriesResponse.newBuilder();
@@ -325,6 +399,36 @@ public final class FakeCloud implements AutoCloseable, AfterEachCallback {
                   }
                 }))
         .build();
+  }
+
+  private static final class HeaderRecorder implements ServerInterceptor {
+    @Override
+    public <Q, A> ServerCall.Listener<Q> interceptCall(
+        ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
+      Map<String, List<String>> sent = new HashMap<>();
+      for (String name : headers.keys()) {
+        sent.put(
+            name, List.of(headers.get(Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER))));
+      }
+      return Contexts.interceptCall(
+          Context.current().withValue(HEADERS, sent), call, headers, next);
+    }
+  }
+
+  // As with Google, a reason is in the status's details and not in its message.
+  private static Exception failureOf(Reply reply) {
+    String body = new String(reply.body(), UTF_8);
+    Json error =
+        new Json(body.startsWith("{\"error") ? JsonParser.parseString(body) : JsonNull.INSTANCE)
+            .at("error");
+    com.google.rpc.Status.Builder status =
+        com.google.rpc.Status.newBuilder()
+            .setCode(statusOf(reply.status()).getCode().value())
+            .setMessage(error.optional("message").orElse(body));
+    for (Json detail : error.list("details")) {
+      status.addDetails(Any.pack(ErrorInfo.newBuilder().setReason(detail.text("reason")).build()));
+    }
+    return StatusProto.toStatusException(status.build());
   }
 
   private static Status statusOf(int http) {
@@ -340,10 +444,10 @@ public final class FakeCloud implements AutoCloseable, AfterEachCallback {
   }
 
   // Like Google's, the Logging endpoint speaks both gRPC and REST.
-  private void shareLoggingPort() {
+  private void serveBothProtocols(ServerSocket port) {
     try {
       while (true) {
-        Socket client = loggingPort.accept();
+        Socket client = port.accept();
         loggingClients.add(client);
         threads.execute(() -> forward(client));
       }

@@ -29,6 +29,8 @@ public final class FakeIam {
   public static final String BEYOND_VIEWER =
       "/(folders|organizations)/|/denypolicies|/b/[^/]+/iam$";
 
+  public static final String ENFORCED = "'booleanPolicy':{'enforced':true}";
+
   private static final String PROJECTS = "cloudresourcemanager/v3/projects/";
   private static final String CREATE = "storage.objects.create";
   private static final String GET = "storage.objects.get";
@@ -60,6 +62,7 @@ public final class FakeIam {
                 ancestor("folder", "42"),
                 ancestor("organization", "7"))));
     serve("iam/v2/policies/.*/denypolicies", Map.of());
+    serve("storage/storage/v1/b/[^/]+/managedFolders", Map.of());
     policy("(cloudresourcemanager|iam)/.*:getIamPolicy");
     role("roles/dataflow.worker", CREATE, GET, LOG);
     role("roles/storage.objectAdmin", CREATE, GET);
@@ -120,6 +123,14 @@ public final class FakeIam {
     return policy("storage/storage/v1/b/[^/]+/iam", bindings);
   }
 
+  /** The bucket's one managed folder. Its name ends in a slash. */
+  public FakeIam managedFolder(String name, Policies.Binding... bindings) {
+    serve(
+        "storage/storage/v1/b/[^/]+/managedFolders",
+        Map.of("items", List.of(Map.of("name", name))));
+    return policy("storage/storage/v1/b/[^/]+/managedFolders/" + name + "/iam", bindings);
+  }
+
   public FakeIam repositoryPolicy(Policies.Binding... bindings) {
     return policy("artifactregistry/.*:getIamPolicy", bindings);
   }
@@ -158,6 +169,18 @@ public final class FakeIam {
     cloud
         .on("iam/v2/" + parent, "{'policies':[{'name':'" + parent + "/guard'}]}")
         .on("iam/v2/" + parent + "/guard", "{'rules':[{'denyRule':" + rule + "}]}");
+    return this;
+  }
+
+  /** In every project, as Resource Manager gives it. The members are JSON in single quotes. */
+  public FakeIam orgPolicy(String constraint, String members) {
+    cloud.intercept(
+        request ->
+            request.route().endsWith(":getEffectiveOrgPolicy")
+                    && request.body().contains("\"constraints/" + constraint + "\"")
+                ? FakeCloud.Reply.json(
+                    "{'constraint':'constraints/" + constraint + "'," + members + "}")
+                : null);
     return this;
   }
 

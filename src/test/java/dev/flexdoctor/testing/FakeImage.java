@@ -183,6 +183,11 @@ public final class FakeImage {
         });
   }
 
+  /** The layers' digests, lowest first. */
+  public List<String> layerDigests() {
+    return layers.stream().map(layer -> digest(tar(layer, packing))).toList();
+  }
+
   /** Writes it as an OCI layout, for skopeo. */
   public Path write(Path folder) throws IOException {
     Map<String, byte[]> blobs = new HashMap<>();

@@ -282,6 +282,14 @@ public final class FakeJob {
                 dryRun)));
   }
 
+  /** An administrator's call, as the admin activity log records it. */
+  public FakeJob changed(double seconds, String method) {
+    return audit(
+        seconds,
+        LogStream.AUDIT,
+        Map.of("methodName", method, "resourceName", "projects/" + PROJECT));
+  }
+
   public FakeJob vmCreated(double seconds) {
     message(
         1.5,

@@ -29,7 +29,7 @@ public final class FakeLaunch {
             return Reply.json(request.body());
           }
           String empty =
-              ".*(:getEffectivePolicy|/jobs|/exclusions)|compute/compute/v1/projects/[^/]+(/regions/[^/]+)?";
+              ".*(:getEffective(Org)?Policy|/jobs|/exclusions)|compute/compute/v1/projects/[^/]+(/regions/[^/]+)?";
           return request.route().matches(empty) ? Reply.json("{}") : null;
         });
     cloud.on(

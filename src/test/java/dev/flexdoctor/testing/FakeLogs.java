@@ -19,12 +19,21 @@ import java.util.Map;
 public final class FakeLogs {
   private record Stored(String scope, JsonObject entry) {}
 
+  private static final String STALL = "stall";
+
   private final List<Stored> entries = Collections.synchronizedList(new ArrayList<>());
+  private volatile boolean stalls;
   private volatile String scope = "projects/" + FakeCloud.PROJECT;
 
   public FakeLogs(FakeCloud cloud) {
     cloud.on(
-        FakeCloud.LOG_QUERY, request -> FakeCloud.Reply.json(page(request.query()).toString()));
+        FakeCloud.LOG_QUERY,
+        request -> {
+          if (request.query().get("pageToken").equals(STALL)) {
+            Thread.sleep(Long.MAX_VALUE);
+          }
+          return FakeCloud.Reply.json(page(request.query()).toString());
+        });
     cloud.on(
         "logging/v2/entries:list",
         request -> {
@@ -48,6 +57,11 @@ public final class FakeLogs {
   /** Later entries go to this log view and not to the project. */
   public void routeTo(String view) {
     scope = view;
+  }
+
+  /** A search then gives what it has, promises more, and never answers again. */
+  public void stallAfterTheEntries() {
+    stalls = true;
   }
 
   /** Adds an entry with a resource and a payload, and whatever else the fields hold. */
@@ -83,7 +97,8 @@ public final class FakeLogs {
     int end = Math.min(matching.size(), first + Integer.parseInt(query.get("pageSize")));
     JsonObject page = new JsonObject();
     page.add("entries", new Gson().toJsonTree(matching.subList(first, end)));
-    page.addProperty("nextPageToken", end < matching.size() ? String.valueOf(end) : "");
+    page.addProperty(
+        "nextPageToken", end < matching.size() ? String.valueOf(end) : stalls ? STALL : "");
     return page;
   }
 

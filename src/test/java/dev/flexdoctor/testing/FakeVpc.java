@@ -70,6 +70,7 @@ public final class FakeVpc {
         request -> json(Map.of("items", Map.of("regions/all", Map.of("routers", routers)))));
     cloud.on(compute("global/networks"), request -> json(Map.of("items", List.of(network))));
     list(compute("global/forwardingRules"), "items");
+    policyRoutes();
     Stream.of("managedZones", "policies", "responsePolicies")
         .forEach(kind -> list(dns(kind), kind));
     route(
@@ -132,6 +133,25 @@ public final class FakeVpc {
     }
     list(compute("global/routes"), "items").add(merge(route, fields));
     return this;
+  }
+
+  /** For every address, unless the fields hold a filter. */
+  public FakeVpc policyRoute(String name, int priority, String... fields) {
+    policyRoutes()
+        .add(
+            object(
+                "'name':'projects/1/locations/global/policyBasedRoutes/%s','priority':%d"
+                    .formatted(name, priority),
+                "'network':'projects/%s/global/networks/%s'".formatted(project, NETWORK),
+                "'filter':{'protocolVersion':'IPV4'}",
+                String.join(",", fields)));
+    return this;
+  }
+
+  private List<JsonObject> policyRoutes() {
+    return list(
+        "networkconnectivity/v1/projects/" + project + "/locations/global/policyBasedRoutes",
+        "policyBasedRoutes");
   }
 
   /** An egress rule for all protocols. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.flexdoctor.cli.Host;
 import dev.flexdoctor.cli.Main;
+import dev.flexdoctor.cli.Output;
 import dev.flexdoctor.collect.Json;
 import java.io.ByteArrayInputStream;
 import java.io.PrintWriter;
@@ -36,6 +37,16 @@ public record Run(int exit, String out, String err) {
   }
 
   public static Run with(Map<String, String> environment, byte[] stdin, String... args) {
+    return run(environment, stdin, false, args);
+  }
+
+  /** With standard error on a terminal. */
+  public static Run onTerminal(Map<String, String> environment, String... args) {
+    return run(environment, new byte[0], true, args);
+  }
+
+  private static Run run(
+      Map<String, String> environment, byte[] stdin, boolean terminal, String... args) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int exit =
@@ -43,10 +54,10 @@ public record Run(int exit, String out, String err) {
             new Host(
                 environment,
                 new ByteArrayInputStream(stdin),
-                new PrintWriter(out),
+                new Output(out),
                 new PrintWriter(err),
                 false,
-                false,
+                terminal,
                 Clock.systemUTC()),
             args);
     return new Run(exit, out.toString(), err.toString());

@@ -52,6 +52,22 @@ class RedactorTest {
     Authorization: Bearer «
     {'authorization': 'Basic «'}
     X-Goog-Api-Key: «
+    Unknown pipeline options received: --sf=«,--region=eu,--hec,«. Ignore if flags are used
+    panic: dial failed for etl:«@tcp(10.0.0.3:3306)/db
+    ORA-01017 for etl/«@db.example.com:1521/orcl
+    sqlplus etl/«@orcl
+    basic.auth.user.info=«
+    basic.auth.user.info = «
+    {'basic.auth.user.info': '«'}
+    parameters { key: "table" value: "«" }
+    labels { key: "dbPassword" value: "«" }
+    [{"name": "DB_PASSWORD", "value": "«"}]
+    dbpass=« password_prod=« apiKeyStaging=« sf_pw=«
+    db_password_prod: «
+    Authorization: Splunk «
+    Proxy-Authorization: SharedKey «
+    {'Authorization': 'ApiKey «'}
+    ('Authorization', '«')
     """
         .lines();
   }
@@ -71,6 +87,17 @@ class RedactorTest {
         "Executing: python main.py --db_password=a\"b'« --region=eu",
         "gcloud dataflow flex-template run etl --parameters query=\"SELECT « FROM t\",b=c",
         "https://aws:«@pypi.example.com/simple",
+        "jdbc:sqlserver://db;password={a;«};encrypt=true",
+        "password=a&«",
+        "password=a;«",
+        "postgresql://etl:8675309#«@10.0.0.3/db",
+        "Authorization: AWS4-HMAC-SHA256 Credential=a/b, SignedHeaders=host;date, Signature=«",
+        "Authorization: Digest username=\"etl\", response=\"«\"",
+        "basic.auth.user.info: etl:«",
+        "got sk-proj-«",
+        "got sk-ant-api03-«",
+        "got hf_«",
+        "got SG.abcdefghij0123456789xy.«",
         "got ya29.«",
         "got ghp_«",
         "got xoxb-«",
@@ -114,6 +141,15 @@ class RedactorTest {
     ERROR: (gcloud.dataflow.flex-template.run) argument --parameters: Bad syntax for dict arg: [b].
     ERROR: gcloud crashed; try --verbosity for more
     flag provided but not defined: -machine_type
+    bypass=true token_uri=https://oauth2.example.com secretId=db token_expiry=3600
+    com.google.api.client.auth.oauth2.TokenResponseException: 400
+    at com.google.auth.oauth2.OAuth2Credentials.refresh(OAuth2Credentials.java:194)
+    at com.acme.TokenProvider.fetch(TokenProvider.java:42)
+    Authorization: access denied for this bucket
+    jdbc:sqlserver://db:1433;user=etl@acme
+    denied on projects/-/serviceAccounts/etl@p.iam.gserviceaccount.com
+    Run actions/checkout@v4 and library/python@sha256:e343869371360f31f18940fdb8bb9250
+    hf_hub_download_with_retries failed; unset npm_config_registry_override
     """
         .lines();
   }
@@ -143,7 +179,13 @@ class RedactorTest {
         "PRIVATE KEY-----",
         "token\":\"\\",
         ",a",
-        "token: a"
+        "token: a",
+        "token_a",
+        "token=a&",
+        "a/a",
+        "a:a@tcp",
+        "sk-a",
+        "cookie: a "
       })
   void survivesLongRepetitions(String piece) {
     for (String start : List.of("Executing: x --b=", "--parameters a=", "parameters={", "x://a:")) {

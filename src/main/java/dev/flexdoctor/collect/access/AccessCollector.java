@@ -7,6 +7,7 @@ import dev.flexdoctor.collect.cloud.Api;
 import dev.flexdoctor.collect.cloud.Buckets;
 import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.collect.cloud.OrgPolicies;
+import dev.flexdoctor.collect.cloud.Reads;
 import dev.flexdoctor.collect.cloud.Rest;
 import dev.flexdoctor.collect.cloud.Source;
 import dev.flexdoctor.evidence.Bucket;
@@ -23,6 +24,8 @@ import dev.flexdoctor.evidence.access.Policies;
 import dev.flexdoctor.evidence.access.Policies.Binding;
 import dev.flexdoctor.evidence.access.Policies.Policy;
 import dev.flexdoctor.evidence.access.Question;
+import dev.flexdoctor.evidence.access.Resource;
+import dev.flexdoctor.model.iam.Decision;
 import dev.flexdoctor.model.iam.Evaluator;
 import dev.flexdoctor.model.iam.Members;
 import dev.flexdoctor.model.iam.Needs;
@@ -33,10 +36,16 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads the account, policies and roles that decide what a launch may do. */
 public final class AccessCollector {
+  private static final Pattern OWNER_IN_ADDRESS =
+      Pattern.compile(
+          "[^@]+@([a-z0-9-]+)\\.iam\\.gserviceaccount\\.com|([a-z0-9-]+)@appspot\\.gserviceaccount\\.com");
+
   private final Cloud cloud;
   private final PolicyReader policies;
   private final RoleReader roles;
@@ -72,7 +81,7 @@ public final class AccessCollector {
         own == null ? unknown(Needs.NO_PROJECT) : cloud.project(own);
     CompletableFuture<Fact<Bucket>> bucket =
         staging == null ? unknown(Needs.NO_STAGING) : new Buckets(cloud).bucket(staging.bucket());
-    CompletableFuture<Fact<Account>> account = account();
+    CompletableFuture<Fact<Account>> account = Reads.fork(() -> account(project).join());
     // Most policies can be asked for by the launch's names alone, before those three answer.
     Gap unanswered = Gap.notGiven("Not yet read", "");
     startPolicies(
@@ -93,7 +102,7 @@ public final class AccessCollector {
                 needs.account().found().orElseThrow().project(),
                 "iam.disableCrossProjectServiceAccountUsage");
     List<Question> questions = needs.all();
-    Policies read = withRoles(policiesFor(questions), questions);
+    Policies read = withManagedFolders(withRoles(policiesFor(questions), questions), needs);
     List<Question> answerable =
         open(read, questions).stream()
             .filter(question -> !read.of(question.resource()).bindings().isAbsent())
@@ -108,14 +117,12 @@ public final class AccessCollector {
         Troubleshooter.ask(cloud, answerable, asOf));
   }
 
-  private CompletableFuture<Fact<Account>> account() {
+  private CompletableFuture<Fact<Account>> account(CompletableFuture<Fact<Project>> project) {
     String email = launch.serviceAccount();
     if (email == null) {
       return unknown(Needs.NO_ACCOUNT);
     }
-    // Under the wildcard project a deleted account answers 403, not 404.
-    String own = requireNonNullElse(launch.project(), "-");
-    String owner = email.endsWith("@" + own + ".iam.gserviceaccount.com") ? own : "-";
+    String owner = ownerOf(email, project);
     return cloud
         .reads()
         .get(
@@ -130,6 +137,45 @@ public final class AccessCollector {
                       .get(Api.IAM, Rest.path("v1/projects/%s/serviceAccounts/%s", owner, email));
               return new Account(email, read.required("projectId"), read.flag("disabled"));
             });
+  }
+
+  // Under the wildcard project a deleted account answers 403, not 404.
+  private static String ownerOf(String email, CompletableFuture<Fact<Project>> project) {
+    Matcher named = OWNER_IN_ADDRESS.matcher(email);
+    if (named.matches()) {
+      return requireNonNullElse(named.group(1), named.group(2));
+    }
+    return project
+        .join()
+        .found()
+        .filter(own -> own.defaultServiceAccount().equals(email))
+        .map(Project::id)
+        .orElse("-");
+  }
+
+  // A grant on a managed folder matters only where the bucket and its project give none.
+  private Policies withManagedFolders(Policies read, Needs needs) {
+    List<Question> staging = needs.staging().found().orElse(List.of());
+    boolean possible =
+        needs.bucket().found().map(Bucket::uniformAccess).orElse(!needs.bucket().isAbsent());
+    if (!possible
+        || staging.stream()
+            .allMatch(
+                question -> Evaluator.decide(read, question, asOf) instanceof Decision.Granted)) {
+      return read;
+    }
+    Fact<List<Resource>> folders =
+        policies.managedFoldersOver(launch.launchFolder().orElseThrow()).join();
+    Stream<Policy> theirs =
+        folders.found().orElse(List.of()).stream().map(policies::policy).toList().stream()
+            .map(policy -> concerning(staging, policy.join()));
+    return withRoles(
+        new Policies(
+            Stream.concat(read.policies().stream(), theirs).toList(),
+            read.ancestries(),
+            List.of(),
+            folders),
+        needs.all());
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Reads.once keeps them for policiesFor
@@ -154,23 +200,24 @@ public final class AccessCollector {
         .flatMap(member -> Members.basicRole(member).stream())
         .forEach(basic -> projects.add(basic.project()));
     projects.stream().map(policies::over).toList().forEach(started -> read.addAll(started.join()));
-    List<String> principals = questions.stream().map(Question::principal).distinct().toList();
     return new Policies(
-        read.stream()
-            .map(
-                policy ->
-                    new Policy(
-                        policy.resource(),
-                        policy.bindings().map(all -> concerning(principals, all)),
-                        policy.denyRules()))
-            .toList(),
+        read.stream().map(policy -> concerning(questions, policy)).toList(),
         projects.stream()
             .map(project -> new Policies.Ancestry(project, policies.ancestors(project).join()))
             .toList(),
-        List.of());
+        List.of(),
+        null);
   }
 
   /** Leaves out other people: they decide nothing, and evidence gets shared. */
+  private static Policy concerning(List<Question> questions, Policy policy) {
+    List<String> principals = questions.stream().map(Question::principal).distinct().toList();
+    return new Policy(
+        policy.resource(),
+        policy.bindings().map(all -> concerning(principals, all)),
+        policy.denyRules());
+  }
+
   private static List<Binding> concerning(List<String> principals, List<Binding> bindings) {
     Predicate<String> relevant =
         member ->
@@ -192,14 +239,12 @@ public final class AccessCollector {
 
   // Groups hold many roles, which matter only when the account's own do not settle a question.
   private Policies withRoles(Policies read, List<Question> questions) {
-    Policies direct =
-        new Policies(
-            read.policies(), read.ancestries(), roles.read(rolesHeld(read, questions, Truth.YES)));
+    Policies direct = read.withRoles(roles.read(rolesHeld(read, questions, Truth.YES)));
     Stream<String> all =
         Stream.concat(
             rolesHeld(read, questions, Truth.YES),
             rolesHeld(read, open(direct, questions), Truth.MAYBE));
-    return new Policies(read.policies(), read.ancestries(), roles.read(all));
+    return read.withRoles(roles.read(all));
   }
 
   private Stream<String> rolesHeld(Policies read, List<Question> questions, Truth surely) {

@@ -15,6 +15,7 @@ import dev.flexdoctor.collect.cloud.Reads;
 import dev.flexdoctor.collect.cloud.Rest;
 import dev.flexdoctor.collect.cloud.Source;
 import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.GcsPath;
 import dev.flexdoctor.evidence.access.Permission;
 import dev.flexdoctor.evidence.access.Policies;
 import dev.flexdoctor.evidence.access.Policies.Binding;
@@ -90,6 +91,32 @@ final class PolicyReader {
                 }));
   }
 
+  /** The managed folders that hold a folder, or are that folder. The client library has no call. */
+  CompletableFuture<Fact<List<Resource>>> managedFoldersOver(GcsPath folder) {
+    String bucket = "gs://" + folder.bucket();
+    String inside = folder.object() + "/";
+    Source source =
+        new Source(
+            Api.STORAGE,
+            "the managed folders of " + bucket,
+            "storage.managedFolders.list on " + bucket + " (roles/iam.securityReviewer)");
+    String path =
+        Rest.path(
+            "b/%s/managedFolders?prefix=%s",
+            folder.bucket(), inside.substring(0, inside.indexOf('/') + 1));
+    return reads
+        .list(source, cloud.rest().pages(Api.STORAGE, path, "items", item -> item.required("name")))
+        .thenApply(
+            listed ->
+                listed.map(
+                    names ->
+                        names.stream()
+                            .map(name -> name.replaceFirst("/$", ""))
+                            .filter(name -> inside.startsWith(name + "/"))
+                            .map(name -> Resource.managedFolder(new GcsPath(folder.bucket(), name)))
+                            .toList()));
+  }
+
   private static Resource ancestor(Json entry) {
     String type = entry.required("resourceId", "type");
     return new Resource(
@@ -103,6 +130,14 @@ final class PolicyReader {
     String policyOf = "v1/" + path + ":getIamPolicy?options.requestedPolicyVersion=3";
     return switch (resource.kind()) {
       case BUCKET -> new Buckets(cloud).policy(resource.name(), PolicyReader::bucketBindings);
+      case MANAGED_FOLDER ->
+          fetch(
+              Api.STORAGE,
+              resource,
+              "storage.managedFolders",
+              Rest.path(
+                  "b/%s/managedFolders/%s/iam?optionsRequestedPolicyVersion=3",
+                  resource.folder().bucket(), resource.folder().object() + "/"));
       case REPOSITORY ->
           fetch(Api.ARTIFACTREGISTRY, resource, "artifactregistry.repositories", policyOf);
       case SUBNET ->

@@ -16,6 +16,7 @@ public enum Api {
   IAMCREDENTIALS(""),
   LOGGING(""),
   MONITORING(""),
+  NETWORKCONNECTIVITY(""),
   ORGPOLICY(""),
   POLICYTROUBLESHOOTER(""),
   STORAGE("storage/v1/");

@@ -23,6 +23,7 @@ import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -30,6 +31,13 @@ import java.util.regex.Pattern;
 public final class ApiFailure extends IOException {
   private static final long serialVersionUID = 1L;
   private static final int CONNECTION_LOST = 599;
+
+  private static final Pattern DISABLED_IN = Pattern.compile("used in project ([\\w:.-]+) before");
+  // Most APIs give the reason. gRPC may not, and Storage has words of its own.
+  private static final Pattern SCOPES =
+      Pattern.compile(
+          "ACCESS_TOKEN_SCOPE_INSUFFICIENT|insufficient authentication scopes|scope\\(s\\) are not"
+              + " authorized");
 
   private final int status;
 
@@ -86,7 +94,9 @@ public final class ApiFailure extends IOException {
     }
     for (Throwable cause : chain) {
       if (cause instanceof ApiException call && root instanceof StatusRuntimeException) {
-        return new ApiFailure(call.getStatusCode().getCode().getHttpStatusCode(), message);
+        return new ApiFailure(
+            call.getStatusCode().getCode().getHttpStatusCode(),
+            message + (call.getReason() == null ? "" : " (" + call.getReason() + ")"));
       }
     }
     boolean lost = root instanceof IOException && !(root instanceof MalformedJsonException);
@@ -104,13 +114,35 @@ public final class ApiFailure extends IOException {
   }
 
   boolean worthRetrying() {
-    return status == 408
-        || status == 429
-        || (status >= 500 && status != 501)
-        || mentions("Rate Limit Exceeded");
+    return status == 408 || isRateLimit() || (status >= 500 && status != 501);
   }
 
-  Gap asGap(Source source, Optional<String> project) {
+  // Compute Engine answers 403 where the others answer 429.
+  boolean isRateLimit() {
+    return status == 429 || mentions("Rate Limit Exceeded") || mentions("RATE_LIMIT_EXCEEDED");
+  }
+
+  private boolean isDisabledApi() {
+    return status == 403 && (mentions("SERVICE_DISABLED") || mentions("or it is disabled"));
+  }
+
+  /** The one in a user's credentials file may not have Logging on. */
+  boolean mayComeFromQuotaProject() {
+    return refusesQuotaProject() || (isDisabledApi() && mentions(Api.LOGGING.service()));
+  }
+
+  /** The id or number of the project in which the API is off. It may be the caller's own. */
+  Optional<String> disabledIn() {
+    Matcher named = DISABLED_IN.matcher(String.valueOf(getMessage()));
+    return isDisabledApi() && named.find() ? Optional.of(named.group(1)) : Optional.empty();
+  }
+
+  private boolean refusesQuotaProject() {
+    return status == 403
+        && (mentions("USER_PROJECT_DENIED") || mentions("serviceusage.services.use"));
+  }
+
+  Gap asGap(Source source, Optional<String> project, Supplier<Login> login) {
     String couldNot = "Could not read " + source.what() + ": ";
     Api api = source.api();
     if (status == 401) {
@@ -125,36 +157,46 @@ public final class ApiFailure extends IOException {
           couldNot + "the proxy refused the login",
           "Check the user and password in HTTPS_PROXY or gcloud's proxy settings");
     }
-    if (api != null
-        && status == 403
-        && (mentions("SERVICE_DISABLED") || mentions("or it is disabled"))) {
-      Matcher named = Pattern.compile("used in project ([\\w:.-]+) before").matcher(getMessage());
-      String where = named.find() ? named.group(1) : project.orElse("PROJECT");
+    if (isRateLimit()) {
+      return Gap.timedOut(couldNot + "the API's quota of calls a minute stayed used up");
+    }
+    if (api != null && isDisabledApi()) {
+      String where = disabledIn().or(() -> project).orElse("PROJECT");
       return new Gap(
           Gap.Kind.API_DISABLED,
           couldNot + api.service() + " is not enabled",
           Shell.command("gcloud services enable %s --project=%s", api.service(), where));
     }
-    if (status == 403 && mentions("vpcServiceControlsUniqueIdentifier")) {
-      return new Gap(
-          Gap.Kind.DENIED,
-          couldNot + "VPC Service Controls refused the call",
-          "Run flexdoctor from inside the perimeter");
-    }
-    if (status == 403 && mentions("USER_PROJECT_DENIED")) {
-      return new Gap(
-          Gap.Kind.DENIED,
-          couldNot + "the billing project may not be used",
-          "Needs serviceusage.services.use, or another --billing-project");
-    }
     if (status == 403) {
-      return new Gap(
-          Gap.Kind.DENIED, couldNot + "permission denied", "Needs " + source.permission());
+      String who = api == null ? "a caller with no login" : login.get().identityAt(api);
+      return denial(couldNot, who, source.permission());
     }
     return new Gap(
         Gap.Kind.FAILED,
         couldNot + Printable.shorten(Redactor.redact(String.valueOf(getMessage())), 200),
         worthRetrying() ? "Try again" : "");
+  }
+
+  private Gap denial(String couldNot, String who, String permission) {
+    if (SCOPES.matcher(String.valueOf(getMessage())).find()) {
+      return new Gap(
+          Gap.Kind.NO_CREDENTIALS,
+          couldNot + "the access scopes of " + who + " do not cover it",
+          "Needs the cloud-platform scope, which no role gives. Run gcloud auth login, or give the"
+              + " VM that scope");
+    }
+    if (mentions("vpcServiceControlsUniqueIdentifier")) {
+      return new Gap(
+          Gap.Kind.DENIED,
+          couldNot + "VPC Service Controls refused " + who,
+          "Run flexdoctor from inside the perimeter");
+    }
+    return refusesQuotaProject()
+        ? new Gap(
+            Gap.Kind.DENIED,
+            couldNot + who + " may not use the billing project",
+            "Needs serviceusage.services.use, or another --billing-project")
+        : new Gap(Gap.Kind.DENIED, couldNot + "permission denied to " + who, "Needs " + permission);
   }
 
   private boolean mentions(String text) {

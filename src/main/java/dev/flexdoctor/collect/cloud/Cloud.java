@@ -4,34 +4,43 @@ import com.google.common.base.Suppliers;
 import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.CannotProceed;
 import dev.flexdoctor.collect.Json;
+import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
+import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.Project;
-import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** One run's way into Google Cloud: its settings, its connections and its deadline. */
 public final class Cloud {
   private record ProjectKey(String idOrNumber) {}
+
+  private static final Pattern NUMBER_IN_LINK = Pattern.compile("(?<=projects/)\\d+(?=/)");
 
   private final GcloudConfig config;
   private final Endpoints endpoints;
   private final Http http;
   private final Supplier<Login> login;
   private final Reads reads;
+  private final Progress progress;
   private final Map<Class<?>, Supplier<?>> clients;
 
   /** Reads only settings: credentials are looked for when they are first needed. */
-  public Cloud(GcloudConfig config, Duration timeout) {
+  public Cloud(GcloudConfig config, Deadline deadline, Progress progress) {
     this.config = config;
     this.endpoints = new Endpoints(config);
     this.http = new Http(config);
     this.login = Suppliers.memoize(new LoginFinder(config, http, endpoints)::find);
-    this.reads = new Reads(timeout, LoginFinder.configuredProject(config));
+    this.reads = new Reads(deadline, LoginFinder.configuredProject(config), login, progress);
+    this.progress = progress;
     this.clients = new ConcurrentHashMap<>();
   }
 
@@ -41,6 +50,7 @@ public final class Cloud {
     this.http = earlier.http;
     this.login = earlier.login;
     this.reads = earlier.reads.restarted();
+    this.progress = earlier.progress;
     this.clients = earlier.clients;
   }
 
@@ -85,17 +95,65 @@ public final class Cloud {
   }
 
   /**
-   * The project to read.
+   * The id of the project to read.
    *
    * @throws BadInput if neither the settings nor the credentials name one
    */
   public String requireProject() {
-    return configuredProject()
-        .or(() -> login().project())
-        .orElseThrow(
-            () ->
-                new BadInput(
-                    "No project is set. Pass --project, or run gcloud config set project PROJECT"));
+    return projectId(
+        configuredProject()
+            .or(() -> login().project())
+            .orElseThrow(
+                () ->
+                    new BadInput(
+                        "No project is set. Pass --project, or run gcloud config set project"
+                            + " PROJECT")));
+  }
+
+  /** Blocks to look a number up, which stays a number if that fails. */
+  public String projectId(String idOrNumber) {
+    return Project.isNumber(idOrNumber)
+        ? project(idOrNumber).join().found().map(Project::id).orElse(idOrNumber)
+        : idOrNumber;
+  }
+
+  /** Google's answers and gcloud's commands name projects by id, so a launch's names must too. */
+  public Launch withProjectIds(Launch launch) {
+    return launch.toBuilder()
+        .project(launch.project() == null ? null : projectId(launch.project()))
+        .network(withProjectId(launch.network()))
+        .subnetwork(withProjectId(launch.subnetwork()))
+        .build();
+  }
+
+  private @Nullable String withProjectId(@Nullable String link) {
+    return link == null
+        ? null
+        : NUMBER_IN_LINK
+            .matcher(link)
+            .replaceFirst(number -> Matcher.quoteReplacement(projectId(number.group())));
+  }
+
+  /** Lists a project's resources. Where their API is off in that project, it has none. */
+  public <T> CompletableFuture<Fact<List<T>>> listIn(
+      String project, Source source, Reads.PageCall<T> call) {
+    return reads.list(
+        source,
+        token -> {
+          try {
+            return call.fetch(token);
+          } catch (ApiFailure failure) {
+            if (failure.disabledIn().filter(named -> isProject(named, project)).isPresent()) {
+              return new Reads.Page<>(List.of(), "");
+            }
+            throw failure;
+          }
+        });
+  }
+
+  private boolean isProject(String idOrNumber, String id) {
+    return idOrNumber.equals(id)
+        || project(id).join().found().filter(it -> it.number().equals(idOrNumber)).isPresent();
   }
 
   public CompletableFuture<Fact<Project>> project(String idOrNumber) {
@@ -146,5 +204,9 @@ public final class Cloud {
 
   public Reads reads() {
     return reads;
+  }
+
+  public Progress progress() {
+    return progress;
   }
 }

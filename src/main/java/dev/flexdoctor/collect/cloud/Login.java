@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The identity that reads the cloud. */
 public final class Login {
@@ -16,32 +17,59 @@ public final class Login {
     String current() throws IOException;
   }
 
-  private final Tokens tokens;
-  private final String identity;
-  private final Optional<String> project;
-  private final Optional<String> chosenBillingProject;
-  private final Optional<String> neededBillingProject;
-
-  Login(
+  /**
+   * One set of credentials.
+   *
+   * @param identity an email address where one is known, else a description
+   * @param project the one that a key file belongs to
+   * @param person whether it is a user's login, which has no project of its own to charge
+   * @param quotaProject the one that a user's credentials file names
+   */
+  record Principal(
       Tokens tokens,
       String identity,
       Optional<String> project,
-      Optional<String> chosenBillingProject,
-      Optional<String> neededBillingProject) {
-    this.tokens = tokens;
-    this.identity = identity;
+      boolean person,
+      Optional<String> quotaProject) {
+    Principal(Tokens tokens, String identity, boolean person) {
+      this(tokens, identity, Optional.empty(), person, Optional.empty());
+    }
+  }
+
+  // Without a quota project, a user's log reads share one quota with strangers, and the other two
+  // APIs refuse a user.
+  private static final Set<Api> CHARGED =
+      Set.of(Api.LOGGING, Api.POLICYTROUBLESHOOTER, Api.ORGPOLICY);
+
+  private final Principal own;
+  private final Principal used;
+  private final Optional<String> project;
+  private final Optional<String> chosenBillingProject;
+  private volatile boolean quotaProjectRefused;
+
+  /** The two principals differ when one impersonates the other. */
+  Login(
+      Principal own,
+      Principal used,
+      Optional<String> project,
+      Optional<String> chosenBillingProject) {
+    this.own = own;
+    this.used = used;
     this.project = project;
     this.chosenBillingProject = chosenBillingProject;
-    this.neededBillingProject = neededBillingProject;
   }
 
   public String token() throws IOException {
-    return tokens.current();
+    return used.tokens().current();
   }
 
   /** An email address where one is known, else a description of the credentials. */
   public String identity() {
-    return identity;
+    return used.identity();
+  }
+
+  String identityAt(Api api) {
+    return (api == Api.IAMCREDENTIALS ? own : used).identity();
   }
 
   /** The project that the settings or, failing them, the credentials name. */
@@ -49,13 +77,22 @@ public final class Login {
     return project;
   }
 
-  /**
-   * Naming a billing project needs a permission that Viewer lacks, so it is sent only when chosen
-   * or needed.
-   */
   Optional<String> billingProject(Api api) {
-    boolean needsOne = api == Api.POLICYTROUBLESHOOTER || api == Api.ORGPOLICY;
-    return chosenBillingProject.or(() -> needsOne ? neededBillingProject : Optional.empty());
+    return chosenBillingProject.or(
+        () -> CHARGED.contains(api) && !quotaProjectRefused ? quotaProject() : Optional.empty());
+  }
+
+  /**
+   * Stops naming the quota project, which needs a permission that Viewer lacks, and says whether
+   * there was one. A billing project that the user chose stays.
+   */
+  boolean dropQuotaProject() {
+    quotaProjectRefused = true;
+    return chosenBillingProject.isEmpty() && quotaProject().isPresent();
+  }
+
+  private Optional<String> quotaProject() {
+    return used.person() ? used.quotaProject().or(() -> project) : Optional.empty();
   }
 
   /** For a client library. It does not sign a request again after a redirect. */

@@ -1,8 +1,11 @@
 package dev.flexdoctor.collect.cloud;
 
+import com.google.gson.JsonObject;
 import dev.flexdoctor.collect.Json;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.OrgPolicy;
+import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Reads the organization policy that is in effect for a project. */
@@ -12,28 +15,55 @@ public final class OrgPolicies {
   /** The constraint is written as in {@code compute.vmExternalIpAccess}. */
   public static CompletableFuture<Fact<OrgPolicy>> effective(
       Cloud cloud, String project, String constraint) {
+    // Few projects have the Org Policy API on, but only it knows managed constraints.
+    boolean managed = constraint.contains(".managed.");
     Source source =
         new Source(
-            Api.ORGPOLICY,
+            managed ? Api.ORGPOLICY : Api.CLOUDRESOURCEMANAGER,
             "the organization policy " + constraint,
             "orgpolicy.policy.get on " + project + " (roles/orgpolicy.policyViewer)");
     return cloud
         .reads()
         .query(
             source,
-            () -> {
-              Json policy =
-                  cloud
-                      .rest()
-                      .get(
-                          Api.ORGPOLICY,
-                          Rest.path(
-                              "v2/projects/%s/policies/%s:getEffectivePolicy",
-                              project, constraint));
-              return new OrgPolicy(
-                  constraint,
-                  policy.list("spec", "rules").stream().map(OrgPolicies::rule).toList());
-            });
+            () ->
+                new OrgPolicy(
+                    constraint,
+                    managed
+                        ? fromOrgPolicy(cloud.rest(), project, constraint)
+                        : fromResourceManager(cloud.rest(), project, constraint)));
+  }
+
+  private static List<OrgPolicy.Clause> fromResourceManager(
+      Rest rest, String project, String constraint) throws IOException {
+    JsonObject request = new JsonObject();
+    request.addProperty("constraint", "constraints/" + constraint);
+    Json policy =
+        rest.post(
+            Api.CLOUDRESOURCEMANAGER,
+            Rest.path("v1/projects/%s:getEffectiveOrgPolicy", project),
+            request);
+    Json list = policy.at("listPolicy");
+    return List.of(
+        new OrgPolicy.Clause(
+            policy.flag("booleanPolicy", "enforced"),
+            list.text("allValues").equals("ALLOW"),
+            list.text("allValues").equals("DENY"),
+            list.texts("allowedValues"),
+            list.texts("deniedValues"),
+            false));
+  }
+
+  private static List<OrgPolicy.Clause> fromOrgPolicy(Rest rest, String project, String constraint)
+      throws IOException {
+    return rest
+        .get(
+            Api.ORGPOLICY,
+            Rest.path("v2/projects/%s/policies/%s:getEffectivePolicy", project, constraint))
+        .list("spec", "rules")
+        .stream()
+        .map(OrgPolicies::rule)
+        .toList();
   }
 
   private static OrgPolicy.Clause rule(Json rule) {

@@ -1,8 +1,12 @@
 package dev.flexdoctor.collect.cloud;
 
+import com.google.common.collect.Comparators;
+import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
+import dev.flexdoctor.text.Words;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +19,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -34,6 +39,7 @@ public final class Reads {
   private static final int ATTEMPTS = 4;
   private static final int FIRST_PAUSE_MILLIS = 100;
   private static final int RATE_LIMIT_PAUSE_MILLIS = 400;
+  private static final int LONGEST_PAUSE_MILLIS = 3000;
   private static final int MAX_PAGES = 200;
   private static final int MAX_ITEMS = 200_000;
   // Daemon threads: a call that hangs past the deadline must not keep the process alive.
@@ -45,22 +51,29 @@ public final class Reads {
             return thread;
           });
 
-  private final Duration timeout;
-  private final long deadline;
+  private final Deadline deadline;
   private final Optional<String> project;
+  private final Supplier<Login> login;
+  private final Progress progress;
   private final Map<Object, CompletableFuture<?>> shared = new ConcurrentHashMap<>();
+  private final AtomicBoolean rateLimited = new AtomicBoolean();
 
-  public Reads(Duration timeout, Optional<String> project) {
-    this.timeout = timeout;
-    this.deadline = System.nanoTime() + timeout.toNanos();
+  Reads(Deadline deadline, Optional<String> project, Supplier<Login> login, Progress progress) {
+    this.deadline = deadline;
     this.project = project;
+    this.login = login;
+    this.progress = progress;
   }
 
   /**
    * The same settings with a new deadline and nothing remembered, for the next round of a watch.
    */
-  public Reads restarted() {
-    return new Reads(timeout, project);
+  Reads restarted() {
+    return new Reads(deadline.restarted(), project, login, progress);
+  }
+
+  public Deadline deadline() {
+    return deadline;
   }
 
   /**
@@ -80,27 +93,33 @@ public final class Reads {
 
   /** One resource, with retries. A 404 makes it absent. */
   public <T> CompletableFuture<Fact<T>> get(Source source, Callable<T> call) {
-    return start(source, timeout.dividedBy(2), true, () -> retrying(call));
+    return start(source, turn(), true, () -> retrying(call));
   }
 
   /** An answer that always exists, such as a list, with retries. A 404 makes it unavailable. */
   public <T> CompletableFuture<Fact<T>> query(Source source, Callable<T> call) {
-    return start(source, timeout.dividedBy(2), false, () -> retrying(call));
+    return start(source, turn(), false, () -> retrying(call));
   }
 
   /** Every page of a list. A list that cannot be read to its end is unavailable. */
   public <T> CompletableFuture<Fact<List<T>>> list(Source source, PageCall<T> call) {
-    return start(source, timeout.dividedBy(2), false, () -> pages(call, items -> false));
+    return start(source, turn(), false, () -> pages(call, items -> false));
   }
 
   /** Work of several calls that does its own {@link #retrying}, and that other reads wait for. */
   public <T> CompletableFuture<Fact<T>> steps(Source source, Callable<T> work) {
-    return start(source, timeout.dividedBy(2), false, work);
+    return start(source, turn(), false, work);
   }
 
   /** Like {@link #steps}, for work that nothing waits for: it may use all the time that is left. */
   public <T> CompletableFuture<Fact<T>> lengthy(Source source, Callable<T> work) {
-    return start(source, timeout, false, work);
+    return start(source, deadline::remaining, false, work);
+  }
+
+  /** Computes until the deadline, and then gives the late answer. Exceptions propagate. */
+  public <T> CompletableFuture<T> compute(Supplier<T> work, T late) {
+    return expiring(fork(work), deadline::remainingWithProgress, late)
+        .whenComplete((done, failure) -> deadline.noteProgress());
   }
 
   /** Starts a read once, however many collectors ask. The key is a record that names the read. */
@@ -132,41 +151,71 @@ public final class Reads {
         0, "the list goes on past the limit of " + MAX_PAGES + " pages or " + MAX_ITEMS + " items");
   }
 
-  /** Blocks while it tries a call, backing off after failures that may pass. */
+  /**
+   * Blocks while it tries a call, backing off after failures that may pass. A used-up quota lasts
+   * up to a minute, so that is waited out for as long as there is time.
+   */
   public <T> T retrying(Callable<T> call) throws ApiFailure {
+    boolean quotaProjectDropped = false;
     for (int attempt = 1; ; attempt++) {
-      if (remaining().isNegative()) {
+      if (deadline.remaining().isNegative()) {
         throw new ApiFailure(0, "the time ran out");
       }
       try {
-        return call.call();
+        T answer = call.call();
+        deadline.noteProgress();
+        return answer;
       } catch (Exception e) {
         ApiFailure failure = ApiFailure.of(e);
-        long pause =
-            (failure.status() == 429 ? RATE_LIMIT_PAUSE_MILLIS : FIRST_PAUSE_MILLIS)
-                * (1L << (attempt - 1));
-        if (!failure.worthRetrying() || attempt == ATTEMPTS || pause * 2 > remaining().toMillis()) {
-          throw failure;
+        if (!quotaProjectDropped
+            && failure.mayComeFromQuotaProject()
+            && login.get().dropQuotaProject()) {
+          quotaProjectDropped = true;
+        } else {
+          pauseOrThrow(failure, attempt);
         }
-        Uninterruptibles.sleepUninterruptibly(
-            Duration.ofMillis(pause + ThreadLocalRandom.current().nextLong(pause / 2)));
       }
     }
   }
 
-  public Duration remaining() {
-    return Duration.ofNanos(deadline - System.nanoTime());
+  private void pauseOrThrow(ApiFailure failure, int attempt) throws ApiFailure {
+    boolean limited = failure.isRateLimit();
+    long left = (limited ? timeForQuota() : deadline.remaining()).toMillis();
+    long first = limited ? RATE_LIMIT_PAUSE_MILLIS : FIRST_PAUSE_MILLIS;
+    if (!failure.worthRetrying() || (!limited && attempt >= ATTEMPTS) || left < 2 * first) {
+      throw failure;
+    }
+    if (limited && !rateLimited.getAndSet(true)) {
+      progress.waiting(
+          "An API's quota of calls a minute is used up. Trying again for up to "
+              + Words.duration(Duration.ofMillis(left)));
+    }
+    long pause =
+        Longs.min(first << Math.min(attempt - 1, ATTEMPTS), LONGEST_PAUSE_MILLIS, left / 2);
+    Uninterruptibles.sleepUninterruptibly(
+        Duration.ofMillis(pause + ThreadLocalRandom.current().nextLong(pause / 2)));
   }
 
-  // A read that others wait for gets half the time, so that when it hangs they still get their
-  // turn.
+  // The rest is kept for the reads that wait for this one.
+  private Duration timeForQuota() {
+    return deadline.remaining().minus(deadline.timeout().dividedBy(6));
+  }
+
+  /**
+   * The time left to a read that others wait for: half the timeout, so that when it hangs they
+   * still get their turn.
+   */
+  private Supplier<Duration> turn() {
+    Deadline half = Deadline.after(deadline.timeout().dividedBy(2));
+    return () ->
+        Comparators.max(
+            Comparators.min(half.remaining(), deadline.remaining()),
+            rateLimited.get() ? timeForQuota() : Duration.ZERO);
+  }
+
   private <T> CompletableFuture<Fact<T>> start(
-      Source source, Duration limit, boolean mayBeAbsent, Callable<T> work) {
-    Gap late =
-        new Gap(
-            Gap.Kind.TIMED_OUT,
-            "Could not read " + source.what() + ": no answer in time",
-            "Try again, or raise --timeout");
+      Source source, Supplier<Duration> timeLeft, boolean mayBeAbsent, Callable<T> work) {
+    Gap late = Gap.timedOut("Could not read " + source.what() + ": no answer in time");
     Supplier<Fact<T>> read =
         () -> {
           try {
@@ -177,13 +226,24 @@ public final class Reads {
               return Fact.absent();
             }
             return Fact.unavailable(
-                remaining().isNegative() ? late : failure.asGap(source, project));
+                deadline.remaining().isNegative() ? late : failure.asGap(source, project, login));
           }
         };
-    return fork(read)
-        .completeOnTimeout(
-            Fact.unavailable(late),
-            Math.min(limit.toMillis(), remaining().toMillis()),
-            TimeUnit.MILLISECONDS);
+    return expiring(fork(read), timeLeft, Fact.unavailable(late));
+  }
+
+  // The time that is left can grow, so it is asked for again when it seems to be over.
+  private static <T> CompletableFuture<T> expiring(
+      CompletableFuture<T> work, Supplier<Duration> timeLeft, T late) {
+    long left = timeLeft.get().toMillis();
+    if (left <= 0) {
+      work.complete(late);
+    } else {
+      var unused =
+          work.handle((answer, failure) -> false)
+              .completeOnTimeout(true, left, TimeUnit.MILLISECONDS)
+              .thenCompose(due -> due ? expiring(work, timeLeft, late) : work);
+    }
+    return work;
   }
 }

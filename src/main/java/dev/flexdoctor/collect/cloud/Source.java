@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something to read, described for the case that it cannot be.
  *
- * @param api null for a registry or a Docker engine
+ * @param api null for a Docker engine, or a registry that is not Google's
  * @param what completes "Could not read ...": "subnet etl-eu"
  * @param permission completes "Needs ...": "compute.subnetworks.get in host-net
  *     (roles/compute.networkViewer)"

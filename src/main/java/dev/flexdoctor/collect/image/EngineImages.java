@@ -21,17 +21,21 @@ import dev.flexdoctor.collect.cloud.GcloudConfig;
 import dev.flexdoctor.collect.cloud.Source;
 import dev.flexdoctor.collect.program.FileTree;
 import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.image.Image;
 import dev.flexdoctor.text.Redactor;
 import dev.flexdoctor.text.Words;
 import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds an image in the local Docker engine, and reads its export. No container is started. */
@@ -65,6 +69,7 @@ final class EngineImages {
     }
     ContainerConfig config = requireNonNullElse(found.getConfig(), new ContainerConfig());
     return new StoredImage(
+        requireNonNull(found.getId()),
         new Image(
             true,
             List.of(requireNonNull(found.getOs()) + "/" + requireNonNull(found.getArch())),
@@ -73,31 +78,44 @@ final class EngineImages {
             requireNonNullElse(config.getUser(), "")),
         requireNonNullElse(config.getWorkingDir(), ""),
         listOf(config.getEnv()),
-        scratch -> {
-          Fact<List<Layer>> export =
-              cloud.reads().lengthy(source, () -> export(found, scratch)).join();
-          return export
-              .found()
-              .map(layers -> layers.stream().map(Fact::of).toList())
-              .orElseGet(() -> List.of(Fact.unavailable(export.gap().orElseThrow())))
-              .stream()
-              .map(layer -> new LayerStack.Slice(true, () -> layer))
-              .toList();
-        });
+        kept -> slices(found, kept));
+  }
+
+  private List<LayerStack.Slice> slices(InspectImageResponse image, KeptFiles kept) {
+    Fact<List<Layer>> export =
+        requireNonNullElse(image.getSize(), 0L) > MAX_EXPORT_BYTES
+            ? Fact.unavailable(
+                new Gap(
+                    Gap.Kind.OVER_LIMIT,
+                    "Image "
+                        + name
+                        + " is larger than the limit of "
+                        + Words.size(MAX_EXPORT_BYTES),
+                    ""))
+            : cloud.reads().lengthy(source, () -> export(image, kept)).join();
+    return export
+        .found()
+        .map(layers -> layers.stream().map(Fact::of).toList())
+        .orElseGet(() -> List.of(Fact.unavailable(export.gap().orElseThrow())))
+        .stream()
+        .map(
+            layer ->
+                new LayerStack.Slice(
+                    LayerStack.Turn.AT_ONCE,
+                    () -> CompletableFuture.completedFuture(layer),
+                    () -> layer))
+        .toList();
   }
 
   // The manifest that orders the layers may come after them, so all are read as they pass.
-  private List<Layer> export(InspectImageResponse image, Scratch scratch) throws IOException {
-    if (requireNonNullElse(image.getSize(), 0L) > MAX_EXPORT_BYTES) {
-      throw new ApiFailure(0, "it is larger than the limit of " + Words.size(MAX_EXPORT_BYTES));
-    }
+  private List<Layer> export(InspectImageResponse image, KeptFiles kept) throws IOException {
     Map<String, Layer> layers = new HashMap<>();
     Map<String, String> links = new HashMap<>();
     String manifest = "";
     try (DockerClient engine = connect();
         TarArchiveInputStream tar =
             new TarArchiveInputStream(
-                new BufferedInputStream(engine.saveImageCmd(image.getId()).exec()))) {
+                new BufferedInputStream(watched(engine.saveImageCmd(image.getId()).exec())))) {
       for (TarArchiveEntry entry; (entry = tar.getNextEntry()) != null; ) {
         String path = FileTree.resolve("/", entry.getName());
         if (entry.isSymbolicLink()) {
@@ -109,7 +127,7 @@ final class EngineImages {
           int first = blob.read();
           blob.unread(first);
           if (first != '{') {
-            layers.put(path, Layer.read(blob, entry.getSize(), scratch));
+            layers.put(path, Layer.read(blob, entry.getSize(), kept, Scratch.of(cloud)));
           }
         }
       }
@@ -119,6 +137,19 @@ final class EngineImages {
         .map(file -> FileTree.resolve("/", file))
         .map(path -> requireNonNull(layers.get(links.getOrDefault(path, path))))
         .toList();
+  }
+
+  private InputStream watched(InputStream export) {
+    return new ProxyInputStream(export) {
+      private long received;
+
+      @Override
+      protected void afterRead(int count) {
+        received += Math.max(0, count);
+        cloud.reads().deadline().noteProgress();
+        cloud.progress().update(received, 0);
+      }
+    };
   }
 
   private DockerClient connect() {

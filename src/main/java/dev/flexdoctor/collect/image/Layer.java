@@ -52,13 +52,16 @@ final class Layer {
    */
   record Entry(@Nullable Node node, boolean hidesLower) {}
 
-  private final Folder root = new Folder(new HashMap<>());
+  final Folder root;
   private int names;
 
-  private Layer() {}
+  Layer(Folder root) {
+    this.root = root;
+  }
 
   /** Reads a plain, gzip or zstd archive of the given size. The stream is left open. */
-  static Layer read(InputStream stored, long size, Scratch scratch) throws IOException {
+  static Layer read(InputStream stored, long size, KeptFiles kept, Scratch scratch)
+      throws IOException {
     long limit = EXPANSION_ALLOWANCE + size * MAX_EXPANSION;
     BoundedInputStream counted =
         BoundedInputStream.builder()
@@ -67,7 +70,7 @@ final class Layer {
             .setPropagateClose(false)
             .get();
     InputStream buffered = new BufferedInputStream(counted, BUFFER_BYTES);
-    Layer layer = new Layer();
+    Layer layer = new Layer(new Folder(new HashMap<>()));
     try (TarArchiveInputStream tar =
         new TarArchiveInputStream(
             BoundedInputStream.builder()
@@ -77,11 +80,11 @@ final class Layer {
                 .get(),
             UTF_8.name())) {
       for (TarArchiveEntry entry; (entry = tar.getNextEntry()) != null; ) {
-        scratch.requireOpen();
+
         if (entry.getRealSize() > limit) {
           refuse("it expands past " + Words.size(limit));
         }
-        layer.add(entry, tar, scratch);
+        layer.add(entry, tar, kept, scratch);
       }
       // An archive that is cut off between two entries looks whole.
       buffered.transferTo(OutputStream.nullOutputStream());
@@ -133,8 +136,10 @@ final class Layer {
     }
   }
 
-  private void add(TarArchiveEntry entry, InputStream content, Scratch scratch) throws IOException {
-    if (entry.getName().length() > MAX_PATH_LENGTH || ++names > MAX_NAMES) {
+  private void add(TarArchiveEntry entry, InputStream content, KeptFiles kept, Scratch scratch)
+      throws IOException {
+    if (Math.max(entry.getName().length(), entry.getLinkName().length()) > MAX_PATH_LENGTH
+        || ++names > MAX_NAMES) {
       refuse("it has over " + MAX_NAMES + " names, or one over " + MAX_PATH_LENGTH + " letters");
     }
     String path = FileTree.resolve("/", entry.getName());
@@ -149,7 +154,8 @@ final class Layer {
       Node original = at(FileTree.parts(FileTree.resolve("/", entry.getLinkName()))).node();
       node = original == null || original instanceof Folder ? new RegularFile(null) : original;
     } else {
-      node = new RegularFile(scratch.keep(path, entry.getRealSize(), content));
+      long size = entry.getRealSize();
+      node = new RegularFile(kept.include(path, size) ? scratch.copy(size, content) : null);
     }
     folder(FileTree.parent(path)).children().put(FileTree.name(path), node);
   }

@@ -1,5 +1,7 @@
 package dev.flexdoctor.collect.image;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
 import dev.flexdoctor.collect.program.FileTree;
 import dev.flexdoctor.evidence.Fact;
@@ -7,110 +9,176 @@ import dev.flexdoctor.evidence.Gap;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An image's files. Layers are consulted from the top, and a large one is fetched only when a
- * question reaches it. A layer that was not read leaves "missing" unknown.
+ * An image's files. Layers are consulted from the top, and large ones are fetched, side by side,
+ * only when a question reaches them. A layer that was not read leaves "missing" unknown.
  */
 final class LayerStack implements FileTree {
   private static final int MAX_LINKS = 40;
+  private static final Gap PASSED_OVER = Gap.undecided("A large layer was passed over", "");
+
+  /** When a layer is read. */
+  enum Turn {
+    /** It is small, or its names are known. */
+    AT_ONCE,
+    /** Its step of the build may have added the program or its packages. */
+    LIKELY,
+    LAST
+  }
 
   /**
    * One layer.
    *
-   * @param cheap whether it is read anyway
-   * @param read blocks, and remembers its answer
+   * @param names starts to read it; the answer may have no copies of files
+   * @param withCopies blocks, and downloads it again if that is so
    */
-  record Slice(boolean cheap, Supplier<Fact<Layer>> read) {}
+  record Slice(
+      Turn turn,
+      Supplier<CompletableFuture<Fact<Layer>>> names,
+      Supplier<Fact<Layer>> withCopies) {}
 
   /**
    * The end of a path.
    *
+   * @param depth of the layer that holds it, from the top
    * @param covered why an upper layer may have replaced it
    */
-  private record Hit(String path, Layer.Node node, @Nullable Gap covered) {}
-
-  private static final Gap PASSED_OVER = Gap.undecided("A large layer was passed over", "");
+  private record Hit(String path, Layer.Node node, int depth, @Nullable Gap covered) {}
 
   private final List<Slice> topFirst;
-  private final Set<Slice> fetched = new HashSet<>();
+  private final KeptFiles kept;
+  private final Map<Integer, CompletableFuture<Fact<Layer>>> started = new ConcurrentHashMap<>();
+  private volatile boolean anyUnread;
 
-  LayerStack(List<Slice> topFirst) {
+  LayerStack(List<Slice> topFirst, KeptFiles kept) {
     this.topFirst = topFirst;
+    this.kept = kept;
+    start(Turn.AT_ONCE, topFirst.size());
   }
 
-  // Seeing a file in a small layer spares the user the large ones above it, which only add.
+  /** Whether another try could give other answers. */
+  boolean anyUnread() {
+    return anyUnread;
+  }
+
   @Override
   public Fact<String> find(String path) {
-    Fact<Hit> quick = follow(path, false);
-    return (quick.found().isPresent() ? quick : follow(path, true)).map(Hit::path);
+    return locate(path).map(Hit::path);
   }
 
   @Override
   public boolean atHand(String path) {
-    return follow(path, false).found().isPresent();
+    return follow(path).found().isPresent();
   }
 
   @Override
   public Fact<Path> open(String path) {
-    return follow(path, true)
+    locate(path).found().ifPresent(hit -> start(Turn.LAST, hit.depth()));
+    return locate(path)
         .flatMap(
             hit -> {
               if (hit.covered() != null) {
                 return Fact.unavailable(hit.covered());
               }
-              if (!(hit.node() instanceof Layer.RegularFile file)) {
-                return Fact.absent();
-              }
-              return file.copy() != null
-                  ? Fact.of(file.copy())
-                  : Fact.unavailable(
-                      Gap.undecided(
-                          path + " was not kept when the image was read", "Pass --source"));
+              return hit.node() instanceof Layer.RegularFile file
+                  ? copyOf(hit, file)
+                  : Fact.absent();
             });
+  }
+
+  private Fact<Path> copyOf(Hit hit, Layer.RegularFile file) {
+    Fact<Layer.Node> node =
+        file.copy() == null && kept.include(hit.path(), 0)
+            ? noted(topFirst.get(hit.depth()).withCopies().get())
+                .map(layer -> requireNonNull(layer.at(FileTree.parts(hit.path())).node()))
+            : Fact.of(file);
+    return node.flatMap(
+        read ->
+            read instanceof Layer.RegularFile copied && copied.copy() != null
+                ? Fact.of(copied.copy())
+                : Fact.unavailable(
+                    Gap.undecided(
+                        hit.path() + " was not kept when the image was read", "Pass --source")));
   }
 
   @Override
   public <T> Fact<T> search(String folder, int depth, Function<String, Fact<T>> test) {
     return find(folder)
         .flatMap(
-            real -> {
-              List<String> parts = FileTree.parts(real);
-              Function<String, Fact<T>> ifVisible =
-                  path -> {
-                    Fact<T> answer = test.apply(path);
-                    return answer.isAbsent() || !lookUp(FileTree.parts(path), true).isAbsent()
-                        ? answer
-                        : Fact.absent();
-                  };
-              String prefix = parts.isEmpty() ? "" : real;
-              return FileTree.first(
-                  topFirst,
-                  slice ->
-                      read(slice)
-                          .map(layer -> Layer.paths(layer.at(parts).node(), prefix, depth))
-                          .flatMap(paths -> FileTree.first(paths, ifVisible)));
-            });
+            real ->
+                FileTree.first(
+                    IntStream.range(0, topFirst.size()).boxed().toList(),
+                    layer -> searchLayer(layer, real, depth, test)));
   }
 
-  private Fact<Layer> read(Slice slice) {
-    fetched.add(slice);
-    return slice.read().get();
+  private <T> Fact<T> searchLayer(
+      int index, String folder, int depth, Function<String, Fact<T>> test) {
+    start(topFirst.get(index).turn(), topFirst.size());
+    List<String> parts = FileTree.parts(folder);
+    return read(index)
+        .map(layer -> Layer.paths(layer.at(parts).node(), parts.isEmpty() ? "" : folder, depth))
+        .flatMap(
+            paths ->
+                FileTree.first(
+                    paths,
+                    path -> {
+                      Fact<T> answer = test.apply(path);
+                      boolean deletedAbove =
+                          !answer.isAbsent() && lookUp(FileTree.parts(path)).isAbsent();
+                      return deletedAbove ? Fact.absent() : answer;
+                    }));
   }
 
-  private Fact<Hit> follow(String path, boolean fetchLarge) {
+  // Seeing a file in a small layer spares the user the large ones above it, which mostly add.
+  private Fact<Hit> locate(String path) {
+    Fact<Hit> hit = follow(path);
+    for (Turn turn : List.of(Turn.LIKELY, Turn.LAST)) {
+      if (hit.gap().isPresent()) {
+        start(turn, topFirst.size());
+        hit = follow(path);
+      }
+    }
+    return hit;
+  }
+
+  /** Starts the layers above a depth whose turn has come. */
+  private void start(Turn upTo, int depth) {
+    for (int i = 0; i < depth; i++) {
+      Slice slice = topFirst.get(i);
+      if (slice.turn().compareTo(upTo) <= 0) {
+        var unused = started.computeIfAbsent(i, index -> slice.names().get());
+      }
+    }
+  }
+
+  private Fact<Layer> read(int index) {
+    CompletableFuture<Fact<Layer>> layer = started.get(index);
+    return layer == null ? Fact.unavailable(PASSED_OVER) : noted(layer.join());
+  }
+
+  private Fact<Layer> noted(Fact<Layer> layer) {
+    if (layer.gap().isPresent()) {
+      anyUnread = true;
+    }
+    return layer;
+  }
+
+  /** Through the layers that have been started. */
+  private Fact<Hit> follow(String path) {
     Deque<String> ahead = new ArrayDeque<>(FileTree.parts(path));
-    Hit current = new Hit("/", new Layer.Folder(Map.of()), null);
+    Hit current = new Hit("/", new Layer.Folder(Map.of()), 0, null);
     for (int links = 0; !ahead.isEmpty(); ) {
       String next = FileTree.resolve(current.path(), ahead.pop());
-      Fact<Hit> step = lookUp(FileTree.parts(next), fetchLarge);
+      Fact<Hit> step = lookUp(FileTree.parts(next));
       if (!(step instanceof Fact.Present<Hit> hit)) {
         return step;
       }
@@ -120,24 +188,21 @@ final class LayerStack implements FileTree {
         return Fact.absent();
       } else {
         Lists.reverse(FileTree.parts(link.target())).forEach(ahead::push);
-        current = link.target().startsWith("/") ? new Hit("/", current.node(), null) : current;
+        current = link.target().startsWith("/") ? new Hit("/", current.node(), 0, null) : current;
       }
     }
     return Fact.of(current);
   }
 
-  private Fact<Hit> lookUp(List<String> parts, boolean fetchLarge) {
+  private Fact<Hit> lookUp(List<String> parts) {
     Gap unread = null;
-    for (Slice slice : topFirst) {
-      Fact<Layer> layer =
-          fetchLarge || slice.cheap() || fetched.contains(slice)
-              ? read(slice)
-              : Fact.unavailable(PASSED_OVER);
+    for (int depth = 0; depth < topFirst.size(); depth++) {
+      Fact<Layer> layer = read(depth);
       unread = layer.gap().orElse(unread);
       Layer.Entry entry =
           layer.found().map(read -> read.at(parts)).orElse(new Layer.Entry(null, false));
       if (entry.node() != null) {
-        return Fact.of(new Hit("/" + String.join("/", parts), entry.node(), unread));
+        return Fact.of(new Hit("/" + String.join("/", parts), entry.node(), depth, unread));
       }
       if (entry.hidesLower()) {
         break;

@@ -11,13 +11,13 @@ import dev.flexdoctor.collect.cloud.Endpoints;
 import dev.flexdoctor.evidence.ImageName;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
+import java.io.StringReader;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.util.function.IntConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +35,7 @@ final class RegistryClient {
           "application/vnd.oci.image.manifest.v1+json",
           "application/vnd.docker.distribution.manifest.list.v2+json",
           "application/vnd.docker.distribution.manifest.v2+json");
-  private static final Pattern DIGEST = Pattern.compile("[a-z0-9]+:[0-9a-f]+");
+
   private static final Pattern NO_SUCH_IMAGE =
       Pattern.compile("\"(MANIFEST_UNKNOWN|NAME_UNKNOWN|NOT_FOUND)\"");
 
@@ -64,19 +64,29 @@ final class RegistryClient {
 
   /** The only call that fails with status 404, and only when the registry itself says so. */
   Json topManifest() throws IOException {
-    return json(get("manifests/" + name.reference(), true));
+    String reference = name.reference();
+    return name.isPinned()
+        ? verifiedJson("manifests/", reference, true)
+        : json(get("manifests/" + reference, true));
   }
 
   Json manifest(Json descriptor) throws IOException {
-    return json(get("manifests/" + digest(descriptor), false));
+    return verifiedJson("manifests/", descriptor.required("digest"), false);
   }
 
   Json config(Json descriptor) throws IOException {
-    return json(blob(descriptor));
+    return verifiedJson("blobs/", descriptor.required("digest"), false);
   }
 
-  InputStream blob(Json descriptor) throws IOException {
-    return get("blobs/" + digest(descriptor), false);
+  Blob blob(String digest, IntConsumer received) throws IOException {
+    return new Blob(digest, get("blobs/" + Blob.requireDigest(digest), false), received);
+  }
+
+  private Json verifiedJson(String kind, String digest, boolean mayBeAbsent) throws IOException {
+    Blob body = new Blob(digest, get(kind + Blob.requireDigest(digest), mayBeAbsent), count -> {});
+    Json json = json(body);
+    body.verify();
+    return json;
   }
 
   private InputStream get(String resource, boolean mayBeAbsent) throws IOException {
@@ -156,18 +166,9 @@ final class RegistryClient {
     return value.find() ? value.group(1) : "";
   }
 
-  private static String digest(Json descriptor) throws ApiFailure {
-    String digest = descriptor.required("digest");
-    if (!DIGEST.matcher(digest).matches()) {
-      throw new ApiFailure(0, "the manifest holds a malformed digest");
-    }
-    return digest;
-  }
-
   private static Json json(InputStream body) throws IOException {
-    try (InputStream bounded =
-        BoundedInputStream.builder().setInputStream(body).setMaxCount(MAX_JSON_BYTES).get()) {
-      return Json.parseObject(new InputStreamReader(bounded, UTF_8));
+    try (body) {
+      return Json.parseObject(new StringReader(new String(body.readNBytes(MAX_JSON_BYTES), UTF_8)));
     }
   }
 }

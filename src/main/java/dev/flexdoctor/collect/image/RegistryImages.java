@@ -1,60 +1,59 @@
 package dev.flexdoctor.collect.image;
 
-import com.google.common.base.Suppliers;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Lists;
 import dev.flexdoctor.collect.Json;
+import dev.flexdoctor.collect.cloud.Api;
 import dev.flexdoctor.collect.cloud.ApiFailure;
 import dev.flexdoctor.collect.cloud.Cloud;
-import dev.flexdoctor.collect.cloud.Reads;
 import dev.flexdoctor.collect.cloud.Source;
 import dev.flexdoctor.evidence.Fact;
-import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.ImageName;
 import dev.flexdoctor.evidence.image.Image;
 import dev.flexdoctor.text.Redactor;
 import dev.flexdoctor.text.Shell;
-import dev.flexdoctor.text.Words;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Finds an image in its registry, and fetches its layers within a budget. */
+/** Finds an image in its registry. */
 final class RegistryImages {
-  private static final long BUDGET_BYTES = 1_000_000_000;
-  private static final long SMALL_LAYER_BYTES = 48_000_000;
-  private static final int PARALLEL_LAYERS = 4;
   private static final int MAX_LAYERS = 512;
   private static final int MAX_INDEX_DEPTH = 3;
 
   private record Key(ImageName name, String platform) {}
 
-  private final Reads reads;
+  private final Cloud cloud;
   private final RegistryClient client;
   private final ImageName name;
-  private final String permission;
-  private final Semaphore connections = new Semaphore(PARALLEL_LAYERS, true);
+  private final String readLocally;
+  private final Source source;
 
   RegistryImages(Cloud cloud, ImageName name) {
-    this.reads = cloud.reads();
+    this.cloud = cloud;
     this.client = new RegistryClient(cloud, name);
     this.name = name;
-    this.permission =
+    this.readLocally = Shell.command("docker pull %1$s, and pass --image=%1$s", name.toString());
+    this.source =
         name.hostedByGoogle()
-            ? "artifactregistry.repositories.downloadArtifacts (roles/artifactregistry.reader)"
-            : "a login to " + name.host() + ": " + pullAndCheck();
+            ? new Source(
+                Api.ARTIFACTREGISTRY,
+                "image " + name,
+                "artifactregistry.repositories.downloadArtifacts (roles/artifactregistry.reader)")
+            : new Source(null, "image " + name, "a login to " + name.host() + ": " + readLocally);
   }
 
   /** Reads the manifest and the configuration once, however often it is asked. */
   CompletableFuture<Fact<StoredImage>> find(String platform) {
-    return reads.once(
-        new Key(name, platform),
-        () -> reads.get(new Source(null, "image " + name, permission), () -> read(platform)));
+    return cloud
+        .reads()
+        .once(new Key(name, platform), () -> cloud.reads().get(source, () -> read(platform)));
   }
 
   private StoredImage read(String platform) throws IOException {
@@ -81,7 +80,11 @@ final class RegistryImages {
     }
     Json config = client.config(manifest.at("config"));
     String built = platformOf(config).orElseThrow();
+    List<RegistryLayers.Descriptor> topFirst = Lists.reverse(describe(layers, config));
     return new StoredImage(
+        Stream.concat(Stream.of(manifest.at("config")), layers.stream())
+            .map(part -> part.required("digest"))
+            .collect(joining(" ")),
         new Image(
             false,
             offered.isEmpty() || offered.contains(platform) || built.equals(platform)
@@ -92,55 +95,26 @@ final class RegistryImages {
             config.text("config", "User")),
         config.text("config", "WorkingDir"),
         config.texts("config", "Env"),
-        scratch -> {
-          AtomicLong budget = new AtomicLong(BUDGET_BYTES);
-          return Lists.reverse(layers).stream()
-              .map(layer -> slice(layer, scratch, budget))
-              .toList();
-        });
+        kept ->
+            topFirst.stream()
+                .map(new RegistryLayers(cloud, client, source, readLocally, kept)::slice)
+                .toList());
   }
 
-  private LayerStack.Slice slice(Json layer, Scratch scratch, AtomicLong budget) {
-    if (layer.number("size") <= SMALL_LAYER_BYTES) {
-      return new LayerStack.Slice(true, fetch(layer, scratch, budget)::join);
-    }
-    return new LayerStack.Slice(
-        false, Suppliers.memoize(() -> fetch(layer, scratch, budget).join()));
-  }
-
-  private CompletableFuture<Fact<Layer>> fetch(Json layer, Scratch scratch, AtomicLong budget) {
-    long size = layer.number("size");
-    String what = "a layer of " + Words.size(size);
-    if (size > budget.get()) {
-      return CompletableFuture.completedFuture(
-          Fact.unavailable(
-              new Gap(
-                  Gap.Kind.FAILED,
-                  "Skipped " + what + ": at most " + Words.size(BUDGET_BYTES) + " is downloaded",
-                  "Run " + pullAndCheck())));
-    }
-    budget.addAndGet(-size);
-    return reads.lengthy(
-        new Source(null, what, permission),
-        () -> {
-          connections.acquire();
-          try {
-            return reads.retrying(
-                () -> {
-                  scratch.requireOpen();
-                  try (InputStream blob = client.blob(layer)) {
-                    return Layer.read(blob, size, scratch);
-                  }
-                });
-          } finally {
-            connections.release();
-          }
-        });
-  }
-
-  private String pullAndCheck() {
-    return Shell.command(
-        "docker pull %1$s && flexdoctor check entrypoint --image=%1$s", name.toString());
+  private static List<RegistryLayers.Descriptor> describe(List<Json> layers, Json config) {
+    List<String> steps =
+        config.list("history").stream()
+            .filter(step -> !step.flag("empty_layer"))
+            .map(step -> step.text("created_by"))
+            .toList();
+    return IntStream.range(0, layers.size())
+        .mapToObj(
+            i ->
+                new RegistryLayers.Descriptor(
+                    layers.get(i).required("digest"),
+                    layers.get(i).number("size"),
+                    steps.size() == layers.size() ? steps.get(i) : ""))
+        .toList();
   }
 
   private static Optional<String> platformOf(Json holder) {

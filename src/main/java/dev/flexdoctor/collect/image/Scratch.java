@@ -1,7 +1,6 @@
 package dev.flexdoctor.collect.image;
 
-import dev.flexdoctor.collect.cloud.ApiFailure;
-import dev.flexdoctor.collect.program.FileTree;
+import dev.flexdoctor.collect.cloud.Cloud;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -10,41 +9,29 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Temporary copies of those files in an image that may be read later. Closing it deletes them. */
-final class Scratch implements AutoCloseable {
-  private static final long MAX_BYTES = 2_000_000_000L;
+/** Temporary copies of files in images. They serve the whole run, and are deleted when it ends. */
+final class Scratch {
+  private static final long MAX_BYTES = 4_000_000_000L;
   private static final int MAX_FILES = 50_000;
-  private static final Pattern TEXT =
-      Pattern.compile("\\.(py|txt|in|json)$|/(release|pip\\.conf)$");
-  private static final Pattern CODE = Pattern.compile("\\.(jar|JAR|class)$");
-  private static final Pattern NOT_THE_USERS =
-      Pattern.compile("/(lib(64)?/python[\\d.]*|google-cloud-sdk|node_modules)/|^/usr/share/doc/");
 
-  private final Set<String> named;
-  private final boolean keepsClasses;
   private final List<Path> copies = new ArrayList<>();
   private long bytes;
-  private volatile boolean closed;
+  private boolean closed;
 
-  Scratch(Set<String> named, boolean keepsClasses) {
-    this.named = named;
-    this.keepsClasses = keepsClasses;
+  private Scratch() {
+    Runtime.getRuntime().addShutdownHook(new Thread(this::delete));
   }
 
-  /** Null if the file is not worth keeping, or there is no room. */
-  @Nullable Path keep(String path, long size, InputStream content) throws IOException {
-    boolean usual =
-        (TEXT.matcher(path).find() && size <= FileTree.MAX_TEXT_MEGABYTES * 1_000_000L)
-            || (keepsClasses && CODE.matcher(path).find());
-    Path copy =
-        named.contains(path) || (usual && !NOT_THE_USERS.matcher(path).find())
-            ? reserve(size)
-            : null;
+  static Scratch of(Cloud cloud) {
+    return cloud.client(Scratch.class, Scratch::new);
+  }
+
+  /** Null if there is no room. */
+  @Nullable Path copy(long size, InputStream content) throws IOException {
+    Path copy = reserve(size);
     if (copy != null) {
       try (OutputStream out = Files.newOutputStream(copy, StandardOpenOption.WRITE)) {
         content.transferTo(out);
@@ -53,27 +40,17 @@ final class Scratch implements AutoCloseable {
     return copy;
   }
 
-  /** Stops a layer's download once every question has been answered. */
-  void requireOpen() throws ApiFailure {
-    if (closed) {
-      throw new ApiFailure(0, "it is no longer needed");
-    }
-  }
-
   private synchronized @Nullable Path reserve(long size) throws IOException {
-    requireOpen();
-    if (size > MAX_BYTES - bytes || copies.size() == MAX_FILES) {
+    if (closed || size > MAX_BYTES - bytes || copies.size() == MAX_FILES) {
       return null;
     }
     Path copy = Files.createTempFile("flexdoctor", null);
-    copy.toFile().deleteOnExit();
     copies.add(copy);
     bytes += size;
     return copy;
   }
 
-  @Override
-  public synchronized void close() {
+  private synchronized void delete() {
     closed = true;
     copies.forEach(copy -> FileUtils.deleteQuietly(copy.toFile()));
   }

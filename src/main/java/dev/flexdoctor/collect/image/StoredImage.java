@@ -12,14 +12,16 @@ import java.util.function.Function;
 /**
  * An image that was found, and the way to its files.
  *
+ * @param digests the same for two images only if they hold the same
  * @param variables each as NAME=value
- * @param layers starts reading, and gives the top layer first
+ * @param layers gives the top layer first
  */
 record StoredImage(
+    String digests,
     Image image,
     String workingFolder,
     List<String> variables,
-    Function<Scratch, List<LayerStack.Slice>> layers) {
+    Function<KeptFiles, List<LayerStack.Slice>> layers) {
 
   Template template(FileTree files) {
     Map<String, String> environment = new HashMap<>();

@@ -2,10 +2,10 @@ package dev.flexdoctor.collect.job;
 
 import com.google.common.io.ByteStreams;
 import dev.flexdoctor.collect.BadInput;
+import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.collect.cloud.Buckets;
 import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.collect.logfile.LogFiles;
-import dev.flexdoctor.collect.logfile.Progress;
 import dev.flexdoctor.collect.logs.LogCondenser;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record JobTarget(
     JobId id, @Nullable String project, @Nullable String region, @Nullable String logView) {
   private static final Pattern PROJECT =
-      Pattern.compile("(?:[?&;]project=|projectId\"?: \"?)([a-z][\\w.:-]*)");
+      Pattern.compile("(?:[?&;]project=|projectId\"?: \"?)([a-z\\d][\\w.:-]*)");
   private static final Pattern REGION =
       Pattern.compile("(?:/jobs/|/locations/|location\"?: \"?)([a-z]+-[a-z]+\\d+)\\b");
 

@@ -2,22 +2,29 @@ package dev.flexdoctor.collect.job;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import dev.flexdoctor.collect.cloud.ApiFailure;
 import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.Source;
 import dev.flexdoctor.collect.logs.CloudLogging;
 import dev.flexdoctor.collect.logs.LogFilter;
 import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.JobId;
+import dev.flexdoctor.evidence.history.Job;
 import dev.flexdoctor.evidence.log.LogLine;
 import dev.flexdoctor.evidence.log.LogStream;
 import dev.flexdoctor.evidence.log.Marker;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The log queries about a launch. Logging allows a project 60 calls a minute, so there are few. */
@@ -29,18 +36,35 @@ final class LaunchLogs {
   private static final Duration LONGEST_LAUNCH = Duration.ofHours(14);
   private static final Duration PERIMETER_WINDOW = Duration.ofMinutes(90);
 
-  /** A log so long that its middle was not read has a gap in time that is not silence. */
-  record JobLog(List<LogLine> lines, boolean whole) {}
+  // A launcher that has timed out may log for a little longer.
+  private static final Duration AFTER_END = Duration.ofMinutes(5);
+  private static final Gap ONLY_ENDS =
+      Gap.undecided(
+          "The launcher's log is so long that only its two ends were read",
+          "Export it and use --logs");
+
+  /**
+   * The lines that were received.
+   *
+   * @param gap why there may be others, so that silence shows nothing
+   */
+  record Received(List<LogLine> lines, Optional<Gap> gap) {
+    Fact<Integer> count() {
+      return gap.map(Fact::<Integer>unavailable).orElseGet(() -> Fact.of(lines.size()));
+    }
+  }
 
   private final Cloud cloud;
-  private final CloudLogging logging;
   private final String project;
+  private final JobId id;
   private final List<String> jobScopes;
   private final List<String> allScopes;
+  private volatile Instant end;
 
   LaunchLogs(Cloud cloud, String project, JobTarget target) {
     this.cloud = cloud;
-    this.logging = new CloudLogging(cloud);
+    this.id = target.id();
+    this.end = id.earliestSubmission().plus(LONGEST_LAUNCH);
     this.project = project;
     this.jobScopes = target.logScopes(project);
     // Audit entries stay in the project even when the rest is routed away.
@@ -48,85 +72,96 @@ final class LaunchLogs {
         Stream.concat(jobScopes.stream(), Stream.of("projects/" + project)).distinct().toList();
   }
 
-  /** The job's messages and its launcher's lines. */
-  CompletableFuture<Fact<JobLog>> ofJob(JobId id) {
-    String filter = LogFilter.launch(id) + " AND " + window(id, LONGEST_LAUNCH);
-    return cloud
-        .reads()
-        .steps(CloudLogging.source("the job's logs", jobScopes.get(0)), () -> bothEnds(filter));
+  /** Narrows the queries to the job's time. They do not wait for it, as that is a round trip. */
+  void endWith(Job job) {
+    end = Comparators.min(end, endOf(job));
   }
 
-  private JobLog bothEnds(String filter) throws ApiFailure {
+  /** The job's messages and its launcher's lines. */
+  CompletableFuture<Received> ofJob() {
+    Supplier<String> filter = () -> LogFilter.launch(id) + " AND " + window(id, end);
+    LogSearch fromStart = new LogSearch(cloud, jobScopes, filter, false);
+    LogSearch fromEnd = new LogSearch(cloud, jobScopes, filter, true);
+    return cloud
+        .reads()
+        .steps(
+            CloudLogging.source("the job's logs", jobScopes.get(0)),
+            () -> readBothEnds(fromStart, fromEnd))
+        .thenApply(
+            whole ->
+                new Received(
+                    Stream.concat(
+                            fromStart.received().stream(),
+                            Lists.reverse(fromEnd.received()).stream())
+                        .distinct()
+                        .toList(),
+                    whole.found().orElse(true) ? whole.gap() : Optional.of(ONLY_ENDS)));
+  }
+
+  /** Says whether the two ends met. */
+  private static boolean readBothEnds(LogSearch fromStart, LogSearch fromEnd) throws ApiFailure {
     List<LogLine> start =
-        read(
-            jobScopes,
-            filter,
-            false,
-            lines -> lines.size() >= LINES_FROM_START || showWorkers(lines));
+        fromStart.readUntil(lines -> lines.size() >= LINES_FROM_START || showWorkers(lines));
     if (start.size() < LINES_FROM_START || showWorkers(start)) {
-      return new JobLog(start, true);
+      return true;
     }
     Set<LogLine> seen = new HashSet<>(start);
-    List<LogLine> end =
-        read(
-            jobScopes,
-            filter,
-            true,
-            lines -> lines.size() >= LINES_FROM_END || lines.stream().anyMatch(seen::contains));
-    List<LogLine> rest = Lists.reverse(end).stream().filter(line -> !seen.contains(line)).toList();
-    return new JobLog(
-        Stream.concat(start.stream(), rest.stream()).toList(), rest.size() < end.size());
+    Predicate<List<LogLine>> met = lines -> lines.stream().anyMatch(seen::contains);
+    return met.test(fromEnd.readUntil(met.or(lines -> lines.size() >= LINES_FROM_END)));
   }
 
   /**
    * The VM's creation, its serial console, its denied connections, and perimeter denials of the
    * time.
    */
-  CompletableFuture<Fact<List<LogLine>>> ofVm(JobId id, String vmName) {
-    String vm = LogFilter.quote(vmName);
-    String filter =
+  CompletableFuture<Received> ofVm(String vmName) {
+    String sources =
         Stream.of(
-                    creation(vmName),
-                    LogFilter.serialConsole(vmName),
-                    stream(LogStream.FIREWALL)
-                        + " AND jsonPayload.instance.vm_name="
-                        + vm
-                        + " AND jsonPayload.disposition=\"DENIED\"",
-                    stream(LogStream.POLICY)
-                        + " AND NOT protoPayload.metadata.dryRun=\"true\" AND NOT"
-                        + " protoPayload.authenticationInfo.principalEmail=~\"@[a-z0-9-]+[.][a-z]+$\""
-                        + " AND "
-                        + window(id, PERIMETER_WINDOW))
-                .collect(joining(") OR (", "((", "))"))
-            + " AND "
-            + window(id, LONGEST_LAUNCH);
-    return cloud
-        .reads()
-        .steps(
-            CloudLogging.source("the launcher VM's audit and serial logs", "projects/" + project),
-            () -> read(allScopes, filter, false, lines -> lines.size() >= VM_LINES));
+                creation(vmName),
+                LogFilter.serialConsole(vmName),
+                "resource.type=\"gce_subnetwork\" AND "
+                    + stream(LogStream.FIREWALL)
+                    + " AND jsonPayload.instance.vm_name="
+                    + LogFilter.quote(vmName)
+                    + " AND jsonPayload.disposition=\"DENIED\"",
+                // A denial's resource type is that of whatever was refused.
+                stream(LogStream.POLICY)
+                    + " AND NOT protoPayload.metadata.dryRun=\"true\" AND NOT"
+                    + " protoPayload.authenticationInfo.principalEmail=~\"@[a-z0-9-]+[.][a-z]+$\""
+                    + " AND "
+                    + window(id, id.earliestSubmission().plus(PERIMETER_WINDOW)))
+            .collect(joining(") OR (", "((", "))"));
+    return search(
+        CloudLogging.source("the launcher VM's audit and serial logs", "projects/" + project),
+        () -> sources + " AND " + window(id, end),
+        VM_LINES);
   }
 
   /** Enough of another launch to compare with, in one query. */
-  CompletableFuture<Fact<List<LogLine>>> ofGoodLaunch(JobId id) {
+  CompletableFuture<Received> ofGoodLaunch(Job good) {
     String filter =
-        "(("
-            + LogFilter.launch(id)
-            + ") OR ("
-            + creation(id.vmName())
-            + ")) AND "
-            + window(id, LONGEST_LAUNCH);
-    return cloud
-        .reads()
-        .steps(
-            CloudLogging.source("the last good launch's logs", jobScopes.get(0)),
-            () -> read(allScopes, filter, false, lines -> !lines.isEmpty()));
+        "((%s) OR (%s)) AND %s"
+            .formatted(
+                LogFilter.launch(good.id()),
+                creation(good.id().vmName()),
+                window(good.id(), endOf(good)));
+    return search(
+        CloudLogging.source("the last good launch's logs", jobScopes.get(0)), () -> filter, 1);
   }
 
-  private List<LogLine> read(
-      List<String> scopes, String filter, boolean newestFirst, Predicate<List<LogLine>> enough)
-      throws ApiFailure {
-    return cloud.reads().pages(logging.pages(scopes, filter, newestFirst), enough);
+  private CompletableFuture<Received> search(Source source, Supplier<String> filter, int enough) {
+    LogSearch search = new LogSearch(cloud, allScopes, filter, false);
+    return cloud
+        .reads()
+        .steps(source, () -> search.readUntil(lines -> lines.size() >= enough))
+        .thenApply(read -> new Received(search.received(), read.gap()));
+  }
+
+  private static Instant endOf(Job job) {
+    Instant latest = job.id().earliestSubmission().plus(LONGEST_LAUNCH);
+    return job.ended() && job.stateChanged() != null
+        ? Comparators.min(latest, job.stateChanged().plus(AFTER_END))
+        : latest;
   }
 
   private static boolean showWorkers(List<LogLine> lines) {
@@ -138,7 +173,9 @@ final class LaunchLogs {
   }
 
   private static String creation(String vmName) {
-    return stream(LogStream.AUDIT)
+    return LogFilter.VM
+        + " AND "
+        + stream(LogStream.AUDIT)
         + " AND protoPayload.methodName:\"compute.instances.insert\" AND protoPayload.resourceName:"
         + LogFilter.quote(vmName);
   }
@@ -147,8 +184,7 @@ final class LaunchLogs {
     return LogFilter.streams(List.of(stream));
   }
 
-  private static String window(JobId id, Duration length) {
-    return LogFilter.between(
-        id.earliestSubmission().minus(BEFORE_STAMP), id.earliestSubmission().plus(length));
+  private static String window(JobId id, Instant end) {
+    return LogFilter.between(id.earliestSubmission().minus(BEFORE_STAMP), end);
   }
 }

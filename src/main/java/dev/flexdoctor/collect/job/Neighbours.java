@@ -19,8 +19,10 @@ final class Neighbours {
   private final LaunchLogs logs;
   private final Job job;
   private final String baseName;
+  private final LineRedactor redactor;
 
-  Neighbours(Jobs jobs, LaunchLogs logs, Job job) {
+  Neighbours(Jobs jobs, LaunchLogs logs, Job job, LineRedactor redactor) {
+    this.redactor = redactor;
     this.jobs = jobs;
     this.logs = logs;
     this.job = job;
@@ -61,8 +63,7 @@ final class Neighbours {
   }
 
   private History.GoodLaunch read(Job good) {
-    List<LogLine> lines =
-        LineRedactor.redactAll(logs.ofGoodLaunch(good.id()).join().found().orElse(List.of()));
+    List<LogLine> lines = redactor.redactAll(logs.ofGoodLaunch(good).join().lines());
     Launch named = Launch.builder().jobId(good.id()).project(good.project()).build();
     return new History.GoodLaunch(good, named.orElse(LaunchNames.in(lines)), lines);
   }

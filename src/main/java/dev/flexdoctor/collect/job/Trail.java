@@ -48,6 +48,10 @@ public final class Trail {
   private final LaunchLogs logs;
   private final Launch launch;
   private final History opening;
+  private final LineRedactor redactor = new LineRedactor();
+
+  /** Kept as they came, because what is read later may show a secret in them. */
+  private final List<LogLine> unredacted;
 
   /**
    * Takes the first step. What the user gave overrides what is found.
@@ -60,11 +64,12 @@ public final class Trail {
     this.id = target.id();
     this.jobs = new Jobs(cloud, project);
     this.logs = new LaunchLogs(cloud, project, target);
-    CompletableFuture<Fact<LaunchLogs.JobLog>> pendingJobLog = logs.ofJob(id);
-    CompletableFuture<Fact<List<LogLine>>> pendingVmLog = logs.ofVm(id, id.vmName());
+    CompletableFuture<LaunchLogs.Received> pendingJobLog = logs.ofJob();
+    CompletableFuture<LaunchLogs.Received> pendingVmLog = logs.ofVm(id.vmName());
     JobFinder finder = new JobFinder(cloud, project);
     CompletableFuture<Fact<Job>> pendingJob =
         finder.find(target, pendingJobLog.thenApply(Trail::regionIn));
+    var unusedNarrowing = pendingJob.thenAccept(job -> job.found().ifPresent(logs::endWith));
     CompletableFuture<Fact<List<LogLine>>> pendingMessages =
         pendingJob.thenCompose(
             job ->
@@ -72,14 +77,14 @@ public final class Trail {
                     .map(found -> jobs.messages(found.region(), id))
                     .orElse(CompletableFuture.completedFuture(job.map(unused -> List.of()))));
 
-    Fact<LaunchLogs.JobLog> jobLog = pendingJobLog.join();
-    List<LogLine> logged = jobLog.found().map(LaunchLogs.JobLog::lines).orElse(List.of());
+    LaunchLogs.Received jobLog = pendingJobLog.join();
+    List<LogLine> logged = jobLog.lines();
     Fact<Job> job = pendingJob.join();
     // Logging lags, and can be set to drop messages; the Dataflow API has them all.
     boolean logHasEnding = logged.stream().anyMatch(Trail::endsLaunch) && mentionsLauncher(logged);
     List<LogLine> messages =
         logHasEnding ? List.of() : pendingMessages.join().found().orElse(List.of());
-    Fact<List<LogLine>> vmLog =
+    LaunchLogs.Received vmLog =
         underStatedName(pendingVmLog.join(), Stream.concat(logged.stream(), messages.stream()));
     List<LogLine> lines =
         merged(
@@ -87,9 +92,7 @@ public final class Trail {
                 ? logged
                 : logged.stream().filter(line -> line.stream() != LogStream.JOB_MESSAGE).toList(),
             messages,
-            duringLaunch(vmLog.found().orElse(List.of()), job).stream()
-                .flatMap(TerminalText::splitSerial)
-                .toList());
+            duringLaunch(vmLog.lines(), job).stream().flatMap(TerminalText::splitSerial).toList());
     if (job.found().isEmpty()
         && lines.stream().allMatch(line -> line.stream() == LogStream.POLICY)) {
       throw finder.whyNot(id, job);
@@ -98,13 +101,15 @@ public final class Trail {
 
     Launch.Builder named = Launch.builder().jobId(id).project(project);
     job.found().ifPresent(found -> named.jobName(found.name()).region(found.region()));
-    List<LogLine> redacted = LineRedactor.redactAll(lines);
-    this.launch = given.around(named.build().orElse(LaunchNames.in(redacted)));
+    this.unredacted = lines;
+    List<LogLine> redacted = redactor.redactAll(lines);
+    this.launch =
+        cloud.withProjectIds(given.around(named.build().orElse(LaunchNames.in(redacted))));
     this.opening =
         History.of(redacted, Gap.notGiven("Not read, because the launch did not fail", ""))
             .job(job)
-            .jobLog(jobLog.flatMap(Trail::trusted))
-            .vmLog(vmLog.map(List::size))
+            .jobLog(jobLog.count().flatMap(count -> count == 0 ? Fact.absent() : Fact.of(count)))
+            .vmLog(vmLog.count())
             .build();
   }
 
@@ -147,20 +152,21 @@ public final class Trail {
             "");
     CompletableFuture<Fact<Long>> errors =
         Reads.fork(() -> ended.map(this::storageErrors).orElse(Fact.unavailable(needless)));
-    Optional<Neighbours> neighbours = ended.map(known -> new Neighbours(jobs, logs, known));
+    Optional<Neighbours> neighbours =
+        ended.map(known -> new Neighbours(jobs, logs, known, redactor));
     Fact<List<Job>> sameJob = neighbours.map(Neighbours::list).orElse(Fact.unavailable(needless));
     History.GoodLaunch lastGood =
         neighbours.flatMap(others -> sameJob.found().flatMap(others::lastGood)).orElse(null);
 
     // Cloud Logging's copy of the launcher's own lines gives way to the file, which is whole.
-    List<LogLine> fromFile = LineRedactor.redactAll(console.join());
+    List<LogLine> fromFile = console.join();
     Set<String> inFile = fromFile.stream().map(LogLine::text).collect(Collectors.toSet());
     List<LogLine> fromLogging =
-        opening.lines().stream()
+        unredacted.stream()
             .filter(line -> line.stream() != LogStream.LAUNCHER || !inFile.contains(line.text()))
             .toList();
     return opening.toBuilder()
-        .lines(LineRedactor.redactAll(merged(fromLogging, fromFile, serial.join())))
+        .lines(redactor.redactAll(merged(fromLogging, fromFile, serial.join())))
         .files(files.join())
         .storageErrors(errors.join())
         .sameJob(sameJob)
@@ -190,9 +196,8 @@ public final class Trail {
         .orElse(Fact.unavailable(NO_FOLDER));
   }
 
-  private static Optional<String> regionIn(Fact<LaunchLogs.JobLog> log) {
-    return log.found().stream()
-        .flatMap(read -> read.lines().stream())
+  private static Optional<String> regionIn(LaunchLogs.Received log) {
+    return log.lines().stream()
         .map(line -> line.origin().region())
         .filter(Objects::nonNull)
         .findFirst();
@@ -204,14 +209,14 @@ public final class Trail {
   }
 
   // The name derived from the id is undocumented, so a stated one is worth another query.
-  private Fact<List<LogLine>> underStatedName(Fact<List<LogLine>> derived, Stream<LogLine> lines) {
+  private LaunchLogs.Received underStatedName(LaunchLogs.Received derived, Stream<LogLine> lines) {
     return lines
         .filter(line -> line.stream() == LogStream.JOB_MESSAGE)
         .flatMap(line -> VM_NAME.matcher(line.text()).results())
         .map(MatchResult::group)
         .findFirst()
         .filter(name -> !name.equals(id.vmName()))
-        .map(name -> logs.ofVm(id, name).join())
+        .map(name -> logs.ofVm(name).join())
         .orElse(derived);
   }
 
@@ -231,16 +236,6 @@ public final class Trail {
                         && line.time().isAfter(start)
                         && line.time().isBefore(end)))
         .toList();
-  }
-
-  private static Fact<Integer> trusted(LaunchLogs.JobLog log) {
-    if (!log.whole()) {
-      return Fact.unavailable(
-          Gap.undecided(
-              "The launcher's log is so long that only its two ends were read",
-              "Export it and use --logs"));
-    }
-    return log.lines().isEmpty() ? Fact.absent() : Fact.of(log.lines().size());
   }
 
   private static boolean mentionsLauncher(List<LogLine> lines) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.flexdoctor.collect.BadInput;
+import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.collect.TextInput;
 import dev.flexdoctor.evidence.log.LogLine;
 import java.io.BufferedInputStream;

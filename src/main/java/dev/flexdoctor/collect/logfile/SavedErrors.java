@@ -2,6 +2,7 @@ package dev.flexdoctor.collect.logfile;
 
 import com.google.common.hash.Hashing;
 import dev.flexdoctor.collect.BadInput;
+import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.collect.logs.LineRedactor;
 import dev.flexdoctor.collect.logs.TerminalText;
 import dev.flexdoctor.evidence.JobId;
@@ -57,8 +58,8 @@ public final class SavedErrors {
           reader.inputs().get(i),
           line -> {
             JobId label = line.origin().jobId();
+            redactor.learnFrom(line);
             if (wanted == null || label == null || label.equals(wanted)) {
-              redactor.learnFrom(line);
               saved.foundWanted = true;
               saved.add(line);
             }

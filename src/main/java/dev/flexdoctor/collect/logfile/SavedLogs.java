@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import dev.flexdoctor.collect.BadInput;
+import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.collect.logs.LineRedactor;
 import dev.flexdoctor.collect.logs.LogCondenser;
 import dev.flexdoctor.collect.logs.TerminalText;
@@ -43,6 +44,7 @@ public final class SavedLogs {
       List<String> names, InputStream stdin, @Nullable JobId wanted, Progress progress) {
     LogFiles reader = new LogFiles(names, stdin, progress);
     List<LogFile> files = new ArrayList<>();
+    LineRedactor redactor = new LineRedactor();
     long omitted = 0;
     List<List<LogFiles.Input>> groups =
         Lists.partition(reader.inputs(), reader.inputs().size() / (MAX_SEPARATE_FILES + 1) + 1);
@@ -51,7 +53,13 @@ public final class SavedLogs {
           new LogCondenser(LogCondenser.DEFAULT_BUDGET / groups.size(), wanted);
       Optional<Stamp> guessed = Optional.empty();
       for (LogFiles.Input input : group) {
-        Optional<Stamp> own = reader.read(input, condenser::add);
+        Optional<Stamp> own =
+            reader.read(
+                input,
+                line -> {
+                  redactor.learnFrom(line);
+                  condenser.add(line);
+                });
         guessed = guessed.or(() -> own);
       }
       List<LogLine> lines = Chronology.oldestFirst(Duplicates.dropWithin(condenser.lines()));
@@ -75,7 +83,7 @@ public final class SavedLogs {
     }
     return new SavedLog(
         chosen,
-        LineRedactor.redactAll(Chronology.merge(Duplicates.dropAcross(parts))),
+        redactor.redactAll(Chronology.merge(Duplicates.dropAcross(parts))),
         absoluteTimes,
         omitted,
         jobs.stream().filter(job -> !job.id().equals(chosen)).toList());

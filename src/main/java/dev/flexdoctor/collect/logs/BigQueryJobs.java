@@ -9,7 +9,6 @@ import dev.flexdoctor.collect.cloud.Source;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.JobId;
 import dev.flexdoctor.evidence.log.BigQueryJob;
-import dev.flexdoctor.text.Redactor;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -45,11 +44,16 @@ public final class BigQueryJobs {
             + "&minCreationTime="
             + span.start().toEpochMilli()
             + (end == null ? "" : "&maxCreationTime=" + end.toEpochMilli());
+    // Queries hold the launch's arguments. The jobs are listed even if its log cannot be read.
+    LineRedactor redactor = new LineRedactor();
+    var unused = new JobOpening(cloud, read, span, redactor, notice -> {}).learnSecrets();
     AtomicBoolean hidden = new AtomicBoolean();
     Optional<Gap> gap =
         read.each(
             new Source(Api.BIGQUERY, "the BigQuery jobs of " + project, permission),
-            cloud.rest().pages(Api.BIGQUERY, path, "jobs", job -> listed(job, span.job().id())),
+            cloud
+                .rest()
+                .pages(Api.BIGQUERY, path, "jobs", job -> listed(job, span.job().id(), redactor)),
             page -> {
               hidden.compareAndSet(false, page.stream().anyMatch(Listed::hidden));
               return page.stream().map(Listed::job).filter(Objects::nonNull).allMatch(reader);
@@ -64,7 +68,7 @@ public final class BigQueryJobs {
   }
 
   // Without listAll, other accounts' jobs are listed with their details taken out.
-  private static Listed listed(Json job, JobId pipeline) {
+  private static Listed listed(Json job, JobId pipeline, LineRedactor redactor) {
     Json configuration = job.at("configuration");
     if (!configuration.text("labels", "beam_job_id").equals(pipeline.text())) {
       return new Listed(null, !job.has("id") || !configuration.has("jobType"));
@@ -79,8 +83,8 @@ public final class BigQueryJobs {
             times.has("startTime") && times.has("endTime")
                 ? Duration.ofMillis(times.number("endTime") - times.number("startTime"))
                 : null,
-            job.optional("errorResult", "message").map(Redactor::redact).orElse(null),
-            configuration.optional("query", "query").map(Redactor::redact).orElse(null)),
+            job.optional("errorResult", "message").map(redactor::redact).orElse(null),
+            configuration.optional("query", "query").map(redactor::redact).orElse(null)),
         false);
   }
 }

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Reads log entries from Cloud Logging. */
@@ -65,6 +66,19 @@ public final class CloudLogging {
       String filter,
       boolean newestFirst,
       BiFunction<LogLine, Instant, T> item) {
+    return entries(
+        scopes,
+        filter,
+        newestFirst,
+        entry -> lineOf(entry).map(line -> item.apply(line, instant(entry.getReceiveTimestamp()))));
+  }
+
+  /** The same, for entries that are not lines of a job. An empty answer leaves one out. */
+  <T> Reads.PageCall<T> entries(
+      List<String> scopes,
+      String filter,
+      boolean newestFirst,
+      IOFunction<LogEntry, Optional<T>> item) {
     return token -> {
       ListLogEntriesRequest request =
           ListLogEntriesRequest.newBuilder()
@@ -79,12 +93,11 @@ public final class CloudLogging {
           client()
               .listEntries()
               .call(request, GrpcCallContext.createDefault().withRetryableCodes(Set.of()));
-      List<T> lines = new ArrayList<>();
+      List<T> items = new ArrayList<>();
       for (LogEntry entry : page.getEntriesList()) {
-        lineOf(entry)
-            .ifPresent(line -> lines.add(item.apply(line, instant(entry.getReceiveTimestamp()))));
+        item.apply(entry).ifPresent(items::add);
       }
-      return new Reads.Page<>(lines, page.getNextPageToken());
+      return new Reads.Page<>(items, page.getNextPageToken());
     };
   }
 
@@ -147,7 +160,7 @@ public final class CloudLogging {
     return line.build(instant(entry.getTimestamp()));
   }
 
-  private static Instant instant(Timestamp time) {
+  static Instant instant(Timestamp time) {
     return Instant.ofEpochSecond(time.getSeconds(), time.getNanos());
   }
 

@@ -50,11 +50,25 @@ public record JobLogQuery(
   private static final CharMatcher LOCAL_ONLY = CharMatcher.anyOf("\\\"^$");
 
   public String filter() {
-    return filter(false);
+    return filter(List.of());
   }
 
-  /** With the workers' notices of throttling, which no filter should hide. */
-  String filter(boolean withThrottling) {
+  /**
+   * With the entries that no filter should hide: the workers' notices of throttling, and the lines
+   * of a launcher that has yet to state its secrets.
+   */
+  String filterForReading(boolean launching) {
+    List<String> exempt = new ArrayList<>();
+    if (wantsWorkers()) {
+      exempt.add(inText(":", THROTTLING));
+    }
+    if (launching) {
+      exempt.add(LogFilter.streams(List.of(LogStream.LAUNCHER)));
+    }
+    return filter(exempt);
+  }
+
+  private String filter(List<String> exempt) {
     List<String> dataflow = new ArrayList<>();
     List<LogStream> own =
         streams.stream().filter(stream -> stream != LogStream.SERIAL).sorted().toList();
@@ -72,20 +86,14 @@ public record JobLogQuery(
     dataflow.addAll(labelFilters());
     List<String> parts = new ArrayList<>(List.of(LogFilter.job(job.id())));
     if (!dataflow.isEmpty()) {
-      parts.add(
-          withThrottling && wantsWorkers()
-              ? any(List.of(all(dataflow), inText(":", THROTTLING)))
-              : all(dataflow));
+      parts.add(any(Stream.concat(Stream.of(all(dataflow)), exempt.stream()).toList()));
     }
     List<String> sources = new ArrayList<>();
     if (streams.isEmpty() || !own.isEmpty()) {
       sources.add(all(parts));
     }
     if (wants(LogStream.SERIAL)) {
-      sources.add(
-          all(
-              List.of(
-                  "resource.type=\"gce_instance\"", LogFilter.serialConsole(job.id().vmName()))));
+      sources.add("(" + LogFilter.serialConsole(job.id().vmName()) + ")");
     }
     return any(sources)
         + " AND "
@@ -152,7 +160,7 @@ public record JobLogQuery(
     return filters;
   }
 
-  private static String inText(String operator, String value) {
+  static String inText(String operator, String value) {
     return inFields(operator, value, "textPayload", "jsonPayload.message", "jsonPayload.exception");
   }
 

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -31,7 +32,7 @@ public final class JobLogs {
   private final JobLogQuery query;
   private final Consumer<String> notices;
   private final Predicate<LogLine> reader;
-  private final StandIns standIns;
+  private final JobOpening opening;
   private final Throttling throttling;
   private final LineRedactor redactor = new LineRedactor();
   private final TraceJoiner joiner = new TraceJoiner(line -> deliver(TrueSeverity.applyTo(line)));
@@ -52,14 +53,15 @@ public final class JobLogs {
     this.query = query;
     this.notices = notices;
     this.reader = reader;
-    this.standIns = new StandIns(cloud, read, query, notices);
+    this.opening = new JobOpening(cloud, read, query, redactor, notices);
     this.throttling = new Throttling(notices);
   }
 
   /** Reads what is there now, and returns what kept Cloud Logging from being read to the end. */
   public Optional<Gap> read(Instant now) {
     tellWhatIsMissing(now);
-    return finish(standIns.addTo(waiting).or(() -> poll("", entry -> true)));
+    return finish(
+        opening.addMissingTo(waiting).or(() -> poll(query.filterForReading(false), entry -> true)));
   }
 
   /** Like {@link #read}, and goes on until the reader has enough or nothing more can come. */
@@ -69,15 +71,15 @@ public final class JobLogs {
     }
     tellWhatIsMissing(clock.instant());
     // While the launcher may still write, its silence in Logging shows nothing.
-    boolean launching = query.job().job().found().filter(Job::queued).isPresent();
-    Optional<Gap> gap = launching ? Optional.empty() : standIns.addTo(waiting);
+    boolean launching = query.job().job().found().filter(Job::launching).isPresent();
+    Optional<Gap> gap = launching ? opening.learnSecrets() : opening.addMissingTo(waiting);
     int quiet = 0;
     for (boolean first = true;
         gap.isEmpty() && !stopped && quiet < QUIET_POLLS_AFTER_END;
         first = false) {
       Uninterruptibles.sleepUninterruptibly(first ? Duration.ZERO : interval);
       long before = entries;
-      gap = poll(overlap.nextPoll(), overlap::isNew);
+      gap = poll(query.filterForReading(launching) + overlap.nextPoll(), overlap::isNew);
       passWaitingUpTo(null);
       // A trace may go on in the next poll, so it is held until one brings nothing.
       if (entries == before) {
@@ -85,13 +87,13 @@ public final class JobLogs {
       }
       quiet = entries == before && isOver(clock) ? quiet + 1 : 0;
     }
-    Optional<Gap> atEnd = launching && !stopped ? standIns.addTo(waiting) : Optional.empty();
+    Optional<Gap> atEnd = launching && !stopped ? opening.addMissingTo(waiting) : Optional.empty();
     return finish(gap.or(() -> atEnd));
   }
 
   /** Whether other sources gave all that was wanted of Cloud Logging. */
   public boolean madeUpFor() {
-    return standIns.sufficed();
+    return opening.sufficed();
   }
 
   private boolean isOver(Clock clock) {
@@ -110,14 +112,14 @@ public final class JobLogs {
     }
   }
 
-  private Optional<Gap> poll(String narrowing, Predicate<Overlap.Received> isNew) {
+  private Optional<Gap> poll(String filter, Predicate<Overlap.Received> isNew) {
     return read.each(
         query.job().source(),
-        new CloudLogging(cloud)
-            .pages(
-                query.job().scopes(), query.filter(true) + narrowing, false, Overlap.Received::new),
+        new CloudLogging(cloud).pages(query.job().scopes(), filter, false, Overlap.Received::new),
         page -> {
-          page.stream().filter(isNew).map(Overlap.Received::line).forEach(this::take);
+          List<LogLine> lines = page.stream().filter(isNew).map(Overlap.Received::line).toList();
+          lines.forEach(redactor::learnFrom);
+          lines.forEach(this::take);
           return !stopped;
         });
   }

@@ -10,6 +10,8 @@ import java.util.List;
 
 /** Pieces of Cloud Logging's query language, in which a user's text stays a string. */
 public final class LogFilter {
+  public static final String VM = "resource.type=\"gce_instance\"";
+
   private LogFilter() {}
 
   public static String quote(String value) {
@@ -32,7 +34,9 @@ public final class LogFilter {
   }
 
   public static String serialConsole(String vmName) {
-    return streams(List.of(LogStream.SERIAL))
+    return VM
+        + " AND "
+        + streams(List.of(LogStream.SERIAL))
         + " AND labels.\"compute.googleapis.com/resource_name\"="
         + quote(vmName);
   }

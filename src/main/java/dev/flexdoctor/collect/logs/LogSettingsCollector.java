@@ -83,11 +83,14 @@ public final class LogSettingsCollector {
                       null);
                 })
             .join();
-    return sink.map(
-        settings ->
-            new LogSettings(
-                settings.exclusions(),
-                settings.defaultSinkOn(),
-                retention.join().found().orElse(null)));
+    return older
+        .join()
+        .flatMap(unused -> sink)
+        .map(
+            settings ->
+                new LogSettings(
+                    settings.exclusions(),
+                    settings.defaultSinkOn(),
+                    retention.join().found().orElse(null)));
   }
 }

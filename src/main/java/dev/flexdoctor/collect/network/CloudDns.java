@@ -8,10 +8,12 @@ import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.collect.cloud.Rest;
 import dev.flexdoctor.collect.cloud.Source;
 import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.network.NetworkName;
 import dev.flexdoctor.model.network.DnsData;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -93,6 +95,13 @@ final class CloudDns implements DnsData {
                                 zone.peer(),
                                 zone.opaque()))
                     .toList());
+  }
+
+  @Override
+  public Optional<Gap> unreadZones(NetworkName network) {
+    return network.project().equals(launchProject)
+        ? Optional.empty()
+        : zonesIn(launchProject).join().gap();
   }
 
   @Override
@@ -186,11 +195,10 @@ final class CloudDns implements DnsData {
         .once(
             new ListKey(url),
             () ->
-                cloud
-                    .reads()
-                    .list(
-                        source,
-                        token -> cloud.rest().pages(Api.DNS, url, field, parse).fetch(token)));
+                cloud.listIn(
+                    project,
+                    source,
+                    token -> cloud.rest().pages(Api.DNS, url, field, parse).fetch(token)));
   }
 
   private static @Nullable String opaque(Json zone) {

@@ -25,6 +25,9 @@ final class ComputeResources {
         name,
         NetworkName.parse(subnet.getNetwork(), name.project()).orElseThrow(),
         subnet.getIpCidrRange(),
+        subnet.getStackType().contains("IPV6")
+            ? subnet.getInternalIpv6Prefix() + subnet.getExternalIpv6Prefix()
+            : null,
         subnet.getPrivateIpGoogleAccess(),
         PURPOSES_FOR_VMS.contains(subnet.getPurpose()) ? null : subnet.getPurpose());
   }

@@ -8,12 +8,14 @@ import dev.flexdoctor.collect.network.ComputeReader.Owned;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.evidence.Project;
 import dev.flexdoctor.evidence.SubnetName;
 import dev.flexdoctor.evidence.network.Firewalls;
 import dev.flexdoctor.evidence.network.Lookup;
 import dev.flexdoctor.evidence.network.Network;
 import dev.flexdoctor.evidence.network.NetworkEvidence;
 import dev.flexdoctor.evidence.network.NetworkName;
+import dev.flexdoctor.evidence.network.PolicyRoute;
 import dev.flexdoctor.evidence.network.Route;
 import dev.flexdoctor.evidence.network.Router;
 import dev.flexdoctor.evidence.network.Subnet;
@@ -35,6 +37,7 @@ public final class NetworkCollector {
   private final ComputeReader compute;
   private final CloudDns dns;
   private final CompletableFuture<Fact<List<Owned<Route>>>> routes;
+  private final CompletableFuture<Fact<List<Owned<PolicyRoute>>>> policyRoutes;
   private final CompletableFuture<Fact<List<Owned<Router>>>> routers;
   private final CompletableFuture<Fact<List<Owned<String>>>> apiEndpoints;
 
@@ -44,6 +47,7 @@ public final class NetworkCollector {
     this.compute = new ComputeReader(cloud, hostProject);
     this.dns = new CloudDns(cloud, hostProject, requireNonNullElse(launch.project(), hostProject));
     this.routes = compute.routes(false);
+    this.policyRoutes = PolicyRoutes.in(cloud, hostProject);
     this.routers = compute.routers();
     this.apiEndpoints = compute.apiEndpoints();
   }
@@ -112,6 +116,13 @@ public final class NetworkCollector {
   }
 
   private NetworkEvidence from(NetworkName name) {
+    // Routes and zones name their network by its project's id, and would seem to be missing.
+    if (Project.isNumber(name.project())) {
+      return NetworkEvidence.unknown(
+          Gap.notGiven(
+              "The id of project " + name.project() + " is not known",
+              "Name the project by its id"));
+    }
     String region = launch.vmRegion().orElse(null);
     CompletableFuture<Fact<Network>> network = compute.network(name, region);
     return gather(
@@ -166,6 +177,7 @@ public final class NetworkCollector {
         network.join(),
         subnet.join(),
         within(name, needsAllRoutes ? compute.routes(true) : routes),
+        within(name, policyRoutes),
         within(name, routers),
         firewalls.join(),
         endpoints,

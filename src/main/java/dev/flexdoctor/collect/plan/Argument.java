@@ -8,8 +8,19 @@ import org.jspecify.annotations.Nullable;
  * A parameter or a pipeline option with its value in clear, so it never leaves the collector.
  *
  * @param value null if only {@code terraform apply} or Airflow will know it
+ * @param mayBeTail whether it follows a comma and could be the rest of a secret, name and all
  */
-public record Argument(String name, @Nullable String value) {
+public record Argument(String name, @Nullable String value, boolean mayBeTail) {
+  static final String TAIL = "(text after a comma)";
+
+  Argument(String name, @Nullable String value) {
+    this(name, value, false);
+  }
+
+  String shownName() {
+    return mayBeTail ? TAIL : name;
+  }
+
   /** Reads {@code name=value}, {@code --name=value} or a bare name. */
   static Argument ofOption(String option) {
     List<String> parts = Splitter.on('=').limit(2).splitToList(option.replaceFirst("^--?", ""));
@@ -18,6 +29,6 @@ public record Argument(String name, @Nullable String value) {
 
   @Override
   public String toString() {
-    return name;
+    return shownName();
   }
 }

@@ -13,7 +13,11 @@ import com.google.gson.JsonParser;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
+import com.google.gson.stream.MalformedJsonException;
+import dev.flexdoctor.collect.BadInput;
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.Reader;
 import java.io.StringReader;
 import java.util.List;
 import java.util.Locale;
@@ -32,32 +36,39 @@ record Field(String file, String path, JsonElement element) {
 
   private static final Pattern JINJA = Pattern.compile("\\{\\{|\\{%");
 
-  /** Parses one object, leaving out the top-level keys that are named. */
-  static Field parse(String file, String text, String... unwanted) {
-    if (text.isBlank()) {
-      throw new Malformed(file, 0, "the file is empty");
-    }
-    JsonReader reader = new JsonReader(new StringReader(text));
+  /** Reads the value that comes next, or a part of it. JSON's null stands for nothing. */
+  @FunctionalInterface
+  interface Part {
+    JsonElement read(JsonReader in) throws IOException;
+  }
+
+  /** Parses one object. */
+  static Field parse(String file, String text) {
+    return parse(file, new StringReader(text), JsonParser::parseReader);
+  }
+
+  static Field parse(String file, Reader text, Part wanted) {
+    JsonReader reader = new JsonReader(text);
     reader.setStrictness(Strictness.STRICT);
-    JsonObject root = new JsonObject();
+    boolean begun = false;
     try {
       if (reader.peek() != JsonToken.BEGIN_OBJECT) {
         throw new Malformed(file, 1, "the file must hold one JSON object");
       }
-      reader.beginObject();
-      while (reader.hasNext()) {
-        String key = reader.nextName();
-        if (List.of(unwanted).contains(key)) {
-          reader.skipValue();
-        } else {
-          root.add(key, JsonParser.parseReader(reader));
-        }
-      }
-      reader.endObject();
+      begun = true;
+      JsonElement root = wanted.read(reader);
       var unused = reader.peek(); // Throws if anything follows the object.
       return new Field(file, "", root);
     } catch (IOException | JsonParseException e) {
-      throw syntaxError(file, String.valueOf(Throwables.getRootCause(e).getMessage()));
+      Throwable root = Throwables.getRootCause(e);
+      if (root instanceof EOFException && !begun) {
+        throw new Malformed(file, 0, "the file is empty");
+      }
+      if (root instanceof IOException unread
+          && !(root instanceof EOFException || root instanceof MalformedJsonException)) {
+        throw BadInput.unreadable(file, unread);
+      }
+      throw syntaxError(file, String.valueOf(root.getMessage()));
     }
   }
 

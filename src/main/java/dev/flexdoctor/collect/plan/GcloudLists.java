@@ -1,18 +1,24 @@
 package dev.flexdoctor.collect.plan;
 
 import com.google.common.base.Splitter;
+import dev.flexdoctor.text.Redactor;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Reads list and dictionary flags as gcloud does ({@code gcloud topic escaping}), and notes what it
  * would refuse. A note never quotes a value.
  */
 public final class GcloudLists {
+  private static final Pattern PLAIN_NAME =
+      Pattern.compile(
+          " *[A-Za-z][a-z]*+\\d{0,2}+(?:(?:[_.-][A-Za-z]|[A-Z][a-z])[a-z]*+\\d{0,2}+)*+ *");
+
   private final List<String> refusals = new ArrayList<>();
 
   /** The items of a repeatable list flag. */
@@ -21,7 +27,8 @@ public final class GcloudLists {
     for (String use : uses) {
       for (String item : split(flag, use)) {
         if (!items.add(item)) {
-          repeated(flag, Argument.ofOption(item).name());
+          String name = Argument.ofOption(item).name();
+          repeated(flag, PLAIN_NAME.matcher(name).matches() ? name : Argument.TAIL);
         }
       }
     }
@@ -33,21 +40,32 @@ public final class GcloudLists {
     Map<String, Argument> all = new LinkedHashMap<>();
     for (String use : uses) {
       Map<String, Argument> entries = new LinkedHashMap<>();
-      String previous = null;
+      String lastShown = null;
+      boolean afterSecret = false;
       for (String item : split(flag, use)) {
         int equals = item.indexOf('=');
         if (equals > 0) {
-          previous = item.substring(0, equals);
-          entries.put(previous, new Argument(previous, item.substring(equals + 1)));
-        } else if (previous == null) {
+          String name = item.substring(0, equals);
+          String value = item.substring(equals + 1);
+          // With a separator of the user's choice, a comma splits nothing.
+          boolean mayBeTail =
+              lastShown != null
+                  && !use.startsWith("^")
+                  && (afterSecret || !PLAIN_NAME.matcher(name).matches() || value.equals("="));
+          entries.put(name, new Argument(name, value, mayBeTail));
+          lastShown = mayBeTail ? lastShown : name;
+          afterSecret |= Redactor.holdsSecret(name, value);
+        } else if (lastShown == null) {
           refusals.add(flag + " must begin with KEY=VALUE");
         } else {
           refusals.add(
-              "gcloud splits %s at a comma in the value of %s, and what follows is not KEY=VALUE"
-                  .formatted(flag, Settings.shown(previous)));
+              "gcloud splits %s at a comma after %s, and what follows is not KEY=VALUE"
+                  .formatted(flag, lastShown));
         }
       }
-      entries.keySet().stream().filter(all::containsKey).forEach(key -> repeated(flag, key));
+      entries.values().stream()
+          .filter(entry -> all.containsKey(entry.name()))
+          .forEach(entry -> repeated(flag, entry.shownName()));
       all.putAll(entries);
     }
     return List.copyOf(all.values());
@@ -58,7 +76,7 @@ public final class GcloudLists {
   }
 
   private void repeated(String flag, String name) {
-    refusals.add(flag + " gives " + Settings.shown(name) + " more than once");
+    refusals.add(flag + " gives " + name + " more than once");
   }
 
   private List<String> split(String flag, String use) {

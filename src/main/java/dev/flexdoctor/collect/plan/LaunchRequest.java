@@ -56,6 +56,10 @@ public record LaunchRequest(
     return new AutoBuilder_LaunchRequest_Builder().changes(PlannedChanges.NONE);
   }
 
+  LaunchRequest inProject(String id) {
+    return new AutoBuilder_LaunchRequest_Builder(this).project(id).build();
+  }
+
   /** Its parameters and its pipeline options. */
   List<Argument> arguments() {
     return Stream.concat(parameters.stream(), environment.options().stream()).toList();

@@ -70,7 +70,8 @@ public final class PlanCollector {
 
   private Evidence collect(LaunchRequest request) {
     try {
-      return read(request);
+      String project = offline == null ? request.project() : null;
+      return read(project == null ? request : request.inProject(cloud.projectId(project)));
     } catch (Malformed e) {
       // A Terraform plan's other resources are looked into only once the launch's names are known.
       throw e.asBadInput("");
@@ -95,7 +96,7 @@ public final class PlanCollector {
         new TargetCollector(cloud, project, request.region(), request.jobName());
     PlannedLaunch planned = new PlannedLaunch(request, reading.join(), standIns);
     Fact<Project> owner = planned.needsProject() ? cloud.project(project).join() : Fact.absent();
-    Launch launch = planned.launch(owner);
+    Launch launch = cloud.withProjectIds(planned.launch(owner));
     CompletableFuture<Target> target =
         Reads.fork(
             () ->
@@ -104,7 +105,7 @@ public final class PlanCollector {
     Evidence known = Evidence.of(launch, now).identity(cloud.login().identity()).build();
     Evidence read =
         standIns.image() == null
-            ? ConfigCollector.collect(cloud, known, () -> imageRequest(ImageRequest.Place.REGISTRY))
+            ? ConfigCollector.collect(cloud, known, imageRequest(ImageRequest.Place.REGISTRY))
             : withStandInImage(known, planned.spec().image());
     return read.toBuilder().plan(planned.plan(read.launch(), Fact.of(target.join()))).build();
   }
@@ -120,9 +121,7 @@ public final class PlanCollector {
             : known;
     Evidence read =
         ConfigCollector.collect(
-            cloud,
-            pulled,
-            () -> ImageRequest.of(ImageRequest.Place.ENGINE, ImageRequest.Depth.CONFIG));
+            cloud, pulled, ImageRequest.of(ImageRequest.Place.ENGINE, ImageRequest.Depth.CONFIG));
     return read.toBuilder().launch(launch.orElse(read.launch())).image(image.join()).build();
   }
 

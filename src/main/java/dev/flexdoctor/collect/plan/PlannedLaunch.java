@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,15 @@ final class PlannedLaunch {
   }
 
   Plan plan(Launch launch, Fact<Target> target) {
-    List<Setting> settings = Settings.of(request, environment);
+    TemplateSpec template = template();
+    List<Setting> settings =
+        Settings.of(
+            request,
+            environment,
+            template.parameters().found().stream()
+                .flatMap(List::stream)
+                .map(TemplateSpec.Parameter::name)
+                .collect(Collectors.toSet()));
     return new Plan(
         settings,
         environment
@@ -57,7 +66,7 @@ final class PlannedLaunch {
             .or(() -> valueOf(settings, Property.SDK_CONTAINER_IMAGE))
             .orElse(null),
         request.call(),
-        template(),
+        template,
         target,
         request.changes().affecting(launch));
   }

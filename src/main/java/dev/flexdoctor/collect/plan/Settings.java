@@ -3,12 +3,12 @@ package dev.flexdoctor.collect.plan;
 import dev.flexdoctor.evidence.plan.Setting;
 import dev.flexdoctor.text.Redactor;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Decides how much of a launch's parameters and pipeline options may become evidence. */
 final class Settings {
-  private static final Pattern NAME = Pattern.compile(" *[A-Za-z_][\\w.-]{0,99} *");
 
   /** Beam's own options that rules read, in canonical form. No other value is kept. */
   private static final Pattern HARMLESS =
@@ -18,19 +18,18 @@ final class Settings {
 
   private Settings() {}
 
-  static List<Setting> of(LaunchRequest request, Environment environment) {
+  /** A name that the template declares is shown, wherever it stands. */
+  static List<Setting> of(LaunchRequest request, Environment environment, Set<String> declared) {
     return Stream.concat(
-            request.parameters().stream().map(it -> of(Setting.Kind.PARAMETER, it, request)),
-            environment.options().stream().map(it -> of(Setting.Kind.PIPELINE_OPTION, it, request)))
+            request.parameters().stream()
+                .map(it -> of(Setting.Kind.PARAMETER, it, request, declared)),
+            environment.options().stream()
+                .map(it -> of(Setting.Kind.PIPELINE_OPTION, it, request, declared)))
         .toList();
   }
 
-  /** What does not look like a name is the rest of a value that was split at a comma. */
-  static String shown(String name) {
-    return NAME.matcher(name).matches() ? name : "(text after a comma)";
-  }
-
-  private static Setting of(Setting.Kind kind, Argument argument, LaunchRequest request) {
+  private static Setting of(
+      Setting.Kind kind, Argument argument, LaunchRequest request, Set<String> declared) {
     String name = Setting.canonical(argument.name());
     String value = argument.value();
     String launchersOwn =
@@ -41,9 +40,13 @@ final class Settings {
           case "jobname" -> request.jobName();
           default -> null;
         };
+    boolean known =
+        declared.contains(argument.name())
+            || HARMLESS.matcher(name).matches()
+            || Redactor.isHarmlessOption(name);
     return new Setting(
         kind,
-        shown(argument.name()),
+        known ? argument.name() : argument.shownName(),
         value != null && (HARMLESS.matcher(name).matches() || value.equals(launchersOwn))
             ? Redactor.redact(value)
             : null);

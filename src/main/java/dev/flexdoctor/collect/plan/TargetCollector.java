@@ -20,7 +20,6 @@ import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.GcsPath;
 import dev.flexdoctor.evidence.Launch;
-import dev.flexdoctor.evidence.OrgPolicy;
 import dev.flexdoctor.evidence.plan.Constraint;
 import dev.flexdoctor.evidence.plan.Target;
 import java.util.ArrayList;
@@ -38,7 +37,7 @@ final class TargetCollector {
 
   private record ProjectReads(
       CompletableFuture<Fact<Boolean>> mayCreateJobs,
-      List<CompletableFuture<Fact<OrgPolicy>>> policies,
+      List<CompletableFuture<Target.PolicyInEffect>> policies,
       CompletableFuture<Fact<List<Target.Quota>>> quotas) {}
 
   private static final Gap NO_REGION = Gap.notGiven("The region is not known", "Pass --region");
@@ -94,10 +93,15 @@ final class TargetCollector {
             project,
             "dataflow.jobs.create"),
         Arrays.stream(Constraint.values())
-            .map(constraint -> OrgPolicies.effective(cloud, project, constraint.id()))
+            .map(
+                constraint ->
+                    OrgPolicies.effective(cloud, project, constraint.id())
+                        .thenApply(policy -> new Target.PolicyInEffect(constraint, policy)))
             .toList(),
+        // The project's own IN_USE_ADDRESSES counts global load balancers, and no VM.
         quotas(
             "all regions",
+            "CPUS_ALL_REGIONS",
             "compute.projects.get",
             () ->
                 HttpJsonProjectsStub.create(ComputeSettings.context(cloud))
@@ -118,11 +122,13 @@ final class TargetCollector {
                 .getQuotasList();
     return cloud
         .reads()
-        .once(new QuotaKey(project, region), () -> quotas(region, "compute.regions.get", call));
+        .once(
+            new QuotaKey(project, region),
+            () -> quotas(region, ".*CPUS|INSTANCES|IN_USE_ADDRESSES", "compute.regions.get", call));
   }
 
   private CompletableFuture<Fact<List<Target.Quota>>> quotas(
-      String scope, String permission, Callable<List<Quota>> call) {
+      String scope, String metrics, String permission, Callable<List<Quota>> call) {
     return cloud
         .reads()
         .query(
@@ -132,10 +138,7 @@ final class TargetCollector {
                 permission + " on " + project + " (roles/compute.viewer)"),
             () ->
                 call.call().stream()
-                    .filter(
-                        quota ->
-                            quota.hasLimit()
-                                && quota.getMetric().matches(".*CPUS.*|INSTANCES|IN_USE_ADDRESSES"))
+                    .filter(quota -> quota.hasLimit() && quota.getMetric().matches(metrics))
                     .map(
                         quota ->
                             new Target.Quota(

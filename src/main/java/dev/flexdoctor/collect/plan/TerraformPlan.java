@@ -21,9 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the Flex Template launches in the output of {@code terraform show -json}. */
 public final class TerraformPlan {
-  private static final int MAX_MEGABYTES = 200;
+
   private static final int MAX_JOBS = 200;
-  private static final String JOB_TYPE = "google_dataflow_flex_template_job";
 
   /** Changing only these launches nothing. */
   private static final Set<String> LOCAL_ARGUMENTS =
@@ -49,17 +48,13 @@ public final class TerraformPlan {
   public static List<LaunchRequest> read(
       UserFiles files, String file, @Nullable String project, @Nullable String region) {
     try {
-      Field plan =
-          Field.parse(file, files.read(file, MAX_MEGABYTES), "prior_state", "resource_drift");
+      Field plan = PlanFile.read(files, file);
       if (!plan.child("resource_changes").exists() && !plan.child("planned_values").exists()) {
         throw new Malformed(file, 0, "not a Terraform plan");
       }
       List<ResourceChange> changes =
-          plan.child("resource_changes").items().stream()
-              .map(ResourceChange::new)
-              .filter(
-                  change -> change.does("create") || change.does("update") || change.does("delete"))
-              .toList();
+          plan.child("resource_changes").items().stream().map(ResourceChange::new).toList();
+
       List<ResourceChange> jobs = changes.stream().filter(TerraformPlan::launches).toList();
       if (jobs.size() > MAX_JOBS) {
         throw new BadInput(file + ": launches more than the limit of " + MAX_JOBS + " jobs");
@@ -74,7 +69,7 @@ public final class TerraformPlan {
   }
 
   private static boolean launches(ResourceChange change) {
-    return change.type().equals(JOB_TYPE)
+    return change.type().equals(PlanFile.JOB_TYPE)
         && (change.does("create")
             || (change.does("update") && !change.altersOnly(LOCAL_ARGUMENTS)));
   }

@@ -1,8 +1,13 @@
 package dev.flexdoctor.collect.plan;
 
+import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.TextInput;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
 
 /** The files that a command line names, where {@code -} is standard input. */
 public record UserFiles(InputStream stdin) {
@@ -10,5 +15,15 @@ public record UserFiles(InputStream stdin) {
     return file.equals("-")
         ? TextInput.read("standard input", stdin, maxMegabytes)
         : TextInput.read(Path.of(file), maxMegabytes);
+  }
+
+  /** For a file that may be too large to hold. */
+  <T> T stream(String file, int maxMegabytes, Function<Reader, T> parse) {
+    String name = file.equals("-") ? "standard input" : file;
+    try (InputStream bytes = file.equals("-") ? stdin : Files.newInputStream(Path.of(file))) {
+      return parse.apply(TextInput.reader(name, bytes, maxMegabytes));
+    } catch (IOException e) {
+      throw BadInput.unreadable(name, e);
+    }
   }
 }

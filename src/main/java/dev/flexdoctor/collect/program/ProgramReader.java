@@ -3,8 +3,8 @@ package dev.flexdoctor.collect.program;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Language;
-import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.image.Dependencies;
+import dev.flexdoctor.evidence.image.ImageEvidence;
 import dev.flexdoctor.evidence.image.Program;
 import dev.flexdoctor.evidence.image.Version;
 import dev.flexdoctor.text.Words;
@@ -21,10 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a template's program and its dependencies. None of the user's code is run. */
 public final class ProgramReader {
-  private static final Gap NOT_ASKED = Gap.notGiven("The program was not read", "");
 
   /** What was read. */
-  public record Result(Dependencies dependencies, Fact<Program> program) {}
+  public record Result(Dependencies dependencies, Fact<Program> program) {
+    public static Result unread(Gap gap) {
+      return new Result(Dependencies.unknown(gap), Fact.unavailable(gap));
+    }
+  }
 
   private final @Nullable FolderTree source;
   private final @Nullable Path requirements;
@@ -69,9 +72,10 @@ public final class ProgramReader {
    *
    * @param image why the image's variables are not known, if they are not
    */
-  public Result read(Template template, Language language, Launch launch, Optional<Gap> image) {
+  public Result read(
+      Template template, Language language, boolean externalIp, Optional<Gap> image) {
     return switch (language) {
-      case PYTHON -> python(template, launch, image);
+      case PYTHON -> python(template, externalIp, image);
       case JAVA -> java(template, image);
       case GO -> new Result(Dependencies.ofBeam(goBeam(template, image)), Fact.absent());
     };
@@ -84,11 +88,11 @@ public final class ProgramReader {
         .orElse(Fact.absent());
   }
 
-  private Result python(Template template, Launch launch, Optional<Gap> image) {
+  private Result python(Template template, boolean externalIp, Optional<Gap> image) {
     Fact<Program> program =
         readsCode
             ? orElse(new PythonProgram(template, source).read(), notInSource().or(() -> image))
-            : Fact.unavailable(NOT_ASKED);
+            : Fact.unavailable(ImageEvidence.NOT_OPENED);
     // With no image to say otherwise, the file that the user names is the one that is staged.
     Fact<String> staged =
         image.isPresent() && requirements != null
@@ -103,15 +107,15 @@ public final class ProgramReader {
             .filter(read -> !read.notes(Program.Kind.CROSS_LANGUAGE).isEmpty())
             .isPresent();
     return new Result(
-        new PythonDependencies(template)
-            .read(requirements, staged, !Boolean.TRUE.equals(launch.externalIp()), crossLanguage),
+        new PythonDependencies(template).read(requirements, staged, !externalIp, crossLanguage),
         program);
   }
 
   private Result java(Template template, Optional<Gap> image) {
     if (!readsCode) {
       return new Result(
-          Dependencies.ofBeam(Fact.unavailable(NOT_ASKED)), Fact.unavailable(NOT_ASKED));
+          Dependencies.ofBeam(Fact.unavailable(ImageEvidence.NOT_OPENED)),
+          Fact.unavailable(ImageEvidence.NOT_OPENED));
     }
     try (Classpath classpath = new Classpath(template)) {
       JavaClasses classes = new JavaClasses(template, classpath);

@@ -31,12 +31,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Evidence as JSON. Fields are named after record components, and a sealed type's case is its "is".
  */
-final class EvidenceJson implements TypeAdapterFactory {
+public final class EvidenceJson implements TypeAdapterFactory {
   private static final String CASE = "is";
 
   private EvidenceJson() {}
 
-  static Gson gson() {
+  public static Gson gson() {
     GsonBuilder gson =
         new GsonBuilder()
             .disableHtmlEscaping()

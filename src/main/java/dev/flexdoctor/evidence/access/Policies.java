@@ -4,9 +4,18 @@ import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The parts of the IAM policies that could concern a launch's accounts. */
-public record Policies(List<Policy> policies, List<Ancestry> ancestries, List<Role> roles) {
+/**
+ * The parts of the IAM policies that could concern a launch's accounts.
+ *
+ * @param managedFolders those that hold the launch's files; null if there was no need to look
+ */
+public record Policies(
+    List<Policy> policies,
+    List<Ancestry> ancestries,
+    List<Role> roles,
+    @Nullable Fact<List<Resource>> managedFolders) {
   /** The bindings are absent when the resource does not exist. */
   public record Policy(
       Resource resource, Fact<List<Binding>> bindings, Fact<List<DenyRule>> denyRules) {}
@@ -27,6 +36,17 @@ public record Policies(List<Policy> policies, List<Ancestry> ancestries, List<Ro
 
   /** A disabled role has no permissions, and those of a deleted one are empty or absent. */
   public record Role(String name, Fact<List<Permission>> permissions) {}
+
+  public Policies withRoles(List<Role> read) {
+    return new Policies(policies, ancestries, read, managedFolders);
+  }
+
+  /** The managed folders whose grants apply to what a question asks about. */
+  public Fact<List<Resource>> foldersIn(Resource resource) {
+    return resource.kind() == Resource.Kind.BUCKET && managedFolders != null
+        ? managedFolders
+        : Fact.of(List.of());
+  }
 
   public Policy of(Resource resource) {
     return policies.stream()

@@ -1,5 +1,6 @@
 package dev.flexdoctor.evidence.access;
 
+import dev.flexdoctor.evidence.GcsPath;
 import java.util.Locale;
 
 /**
@@ -8,9 +9,12 @@ import java.util.Locale;
  * @param path its name in its own API, such as {@code projects/_/buckets/b} or {@code folders/42}
  */
 public record Resource(Kind kind, String path) {
+  private static final String IN_BUCKET = "/managedFolders/";
+
   /** With the type that a condition sees when a launch uses such a resource. */
   public enum Kind {
     BUCKET("storage", "Object"),
+    MANAGED_FOLDER("storage", "Object"),
     REPOSITORY("artifactregistry", "Repository"),
     SUBNET("compute", "Subnetwork"),
     ACCOUNT("iam", "ServiceAccount"),
@@ -39,6 +43,20 @@ public record Resource(Kind kind, String path) {
     return new Resource(Kind.BUCKET, "projects/_/buckets/" + name);
   }
 
+  /** The folder's name has no slash at its end. */
+  public static Resource managedFolder(GcsPath folder) {
+    return new Resource(
+        Kind.MANAGED_FOLDER, bucket(folder.bucket()).path + IN_BUCKET + folder.object());
+  }
+
+  /** For a managed folder. */
+  public GcsPath folder() {
+    int end = path.indexOf(IN_BUCKET);
+    return new GcsPath(
+        path.substring(path.lastIndexOf('/', end - 1) + 1, end),
+        path.substring(end + IN_BUCKET.length()));
+  }
+
   public static Resource project(String idOrNumber) {
     return new Resource(Kind.PROJECT, "projects/" + idOrNumber);
   }
@@ -58,8 +76,10 @@ public record Resource(Kind kind, String path) {
 
   @Override
   public String toString() {
-    return kind == Kind.BUCKET
-        ? "gs://" + name()
-        : kind.name().toLowerCase(Locale.ROOT) + " " + name();
+    return switch (kind) {
+      case BUCKET -> "gs://" + name();
+      case MANAGED_FOLDER -> "managed folder " + folder() + "/";
+      default -> kind.name().toLowerCase(Locale.ROOT) + " " + name();
+    };
   }
 }

@@ -39,12 +39,13 @@ public record Job(
       Pattern.compile(
           "(?:[-_](?:\\d{8}t?\\d{0,9}z?|\\d{10,17}|\\d{4}-\\d\\d-\\d\\d(?:[-_t]\\d\\d(?:[-_]?\\d\\d){0,2}z?)?|\\d{8}[-_]\\d{4,6}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{8}|(?=[a-f]*\\d)[0-9a-f]{7,40})){1,3}$");
 
+  /** A FlexRS job stays queued for hours after its launch. */
   public boolean launched() {
-    return RAN.contains(state) || state.equals("JOB_STATE_PENDING") || (hasGraph && !queued());
+    return hasGraph || RAN.contains(state) || state.equals("JOB_STATE_PENDING");
   }
 
-  public boolean queued() {
-    return state.equals("JOB_STATE_QUEUED");
+  public boolean launching() {
+    return state.equals("JOB_STATE_QUEUED") && !hasGraph;
   }
 
   public boolean failed() {

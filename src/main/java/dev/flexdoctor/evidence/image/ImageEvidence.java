@@ -24,6 +24,11 @@ public record ImageEvidence(
     Fact<Program> program) {
 
   public static final Gap NO_IMAGE = Gap.undecided("The image does not exist", "");
+  public static final Gap NOT_OPENED = Gap.notGiven("The image's files were not read", "");
+
+  public ImageEvidence withImage(Fact<Image> other) {
+    return new ImageEvidence(other, language, launcher, variables, dependencies, program);
+  }
 
   /** What the launcher VM must download. Only a registry knows it. */
   public Optional<Long> compressedSize() {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the subnet's network, else the one that the launch named
  * @param subnet the one named, or the one that an auto-mode network has in the launcher's region
  * @param routes those into 10.0.0.0/8 are left out, unless a looked-up name resolves there
+ * @param policyRoutes null in a snapshot that was saved without them
  * @param apiEndpoints the addresses of Private Service Connect endpoints for Google's APIs
  */
 public record NetworkEvidence(
@@ -19,6 +20,7 @@ public record NetworkEvidence(
     Fact<Network> network,
     Fact<Subnet> subnet,
     Fact<List<Route>> routes,
+    @Nullable Fact<List<PolicyRoute>> policyRoutes,
     Fact<List<Router>> routers,
     Fact<Firewalls> firewalls,
     Fact<List<String>> apiEndpoints,
@@ -48,6 +50,7 @@ public record NetworkEvidence(
         name,
         network,
         subnet,
+        Fact.unavailable(gap),
         Fact.unavailable(gap),
         Fact.unavailable(gap),
         Fact.unavailable(gap),

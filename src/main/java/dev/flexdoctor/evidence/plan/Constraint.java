@@ -1,11 +1,9 @@
 package dev.flexdoctor.evidence.plan;
 
-import java.util.Arrays;
-import java.util.Optional;
-
 /** The organization policy constraints that can stop a launcher VM. */
 public enum Constraint {
   EXTERNAL_IP("compute.vmExternalIpAccess"),
+  MANAGED_EXTERNAL_IP("compute.managed.vmExternalIpAccess"),
   TRUSTED_IMAGES("compute.trustedImageProjects"),
   SHIELDED_VM("compute.requireShieldedVm"),
   SHARED_SUBNETS("compute.restrictSharedVpcSubnetworks"),
@@ -20,9 +18,5 @@ public enum Constraint {
 
   public String id() {
     return id;
-  }
-
-  public static Optional<Constraint> withId(String id) {
-    return Arrays.stream(values()).filter(constraint -> constraint.id.equals(id)).findFirst();
   }
 }

@@ -17,8 +17,10 @@ public record Target(
     Fact<Boolean> callerMayActAs,
     Fact<List<ActiveJob>> namesakes,
     List<BucketUse> buckets,
-    List<Fact<OrgPolicy>> policies,
+    List<PolicyInEffect> policies,
     List<Fact<List<Quota>>> quotas) {
+
+  public record PolicyInEffect(Constraint constraint, Fact<OrgPolicy> policy) {}
 
   public record ActiveJob(String id, String region, boolean streaming) {}
 

@@ -23,7 +23,7 @@ public sealed interface Decision {
   /** How the permission could be held all the same. */
   enum Doubt {
     NONE,
-    /** Policies above the project, or deny policies, could not be read. */
+    /** Policies above the project, or those of managed folders, could not be read. */
     UNREAD_POLICIES,
     /** It is granted to a group that the account may be in. */
     MEMBERSHIP

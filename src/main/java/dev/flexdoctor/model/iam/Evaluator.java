@@ -2,6 +2,7 @@ package dev.flexdoctor.model.iam;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Streams;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.access.Permission;
@@ -43,8 +44,10 @@ public final class Evaluator {
     this.question = question;
     this.time = time;
     this.chain =
-        Stream.concat(
+        Streams.concat(
                 Stream.of(policies.of(question.resource())),
+                policies.foldersIn(question.resource()).found().orElse(List.of()).stream()
+                    .map(policies::of),
                 question.project().found().map(policies::over).orElse(List.of()).stream())
             .distinct()
             .toList();
@@ -164,9 +167,11 @@ public final class Evaluator {
     Stream.of(throughGroups.stream(), nearMisses.stream(), namesakes())
         .forEach(some -> some.limit(1).forEach(notes::add));
     Optional<Gap> unread =
-        Stream.concat(
+        Streams.concat(
                 ancestryGap().stream(),
-                chain.stream().flatMap(policy -> policy.bindings().gap().stream()))
+                chain.stream().flatMap(policy -> policy.bindings().gap().stream()),
+                policies.foldersIn(question.resource()).gap().stream(),
+                unreadBasicRoles())
             .findFirst();
     unread.ifPresent(gap -> notes.add(new Note("not read", gap.reason())));
     if (!throughGroups.isEmpty()) {
@@ -177,6 +182,19 @@ public final class Evaluator {
             ? Doubt.NONE
             : Doubt.UNREAD_POLICIES,
         notes);
+  }
+
+  // A member such as projectEditor:P also stands for those who are editors above P.
+  private Stream<Gap> unreadBasicRoles() {
+    return members()
+        .flatMap(candidate -> Members.basicRole(candidate.member()).stream())
+        .map(Members.BasicRole::project)
+        .flatMap(
+            project ->
+                Stream.concat(
+                    policies.ancestorsOf(project).gap().stream(),
+                    policies.over(project).stream()
+                        .flatMap(policy -> policy.bindings().gap().stream())));
   }
 
   private Stream<Candidate> candidates() {

@@ -1,12 +1,20 @@
 package dev.flexdoctor.model.network;
 
 import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.network.NetworkName;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Cloud DNS's configuration. Names are in lower case and end in a dot. */
 public interface DnsData {
+  /** No API lists a network's zones across projects. */
+  Gap UNLISTED_ZONES =
+      Gap.undecided(
+          "Another project may bind a zone for the name to this network",
+          "Run flexdoctor check dns --live on a VM in the subnet");
+
   /**
    * A private zone.
    *
@@ -34,6 +42,11 @@ public interface DnsData {
   Fact<List<ResponseRule>> responseRules(NetworkName network);
 
   Fact<List<Zone>> zones(NetworkName network);
+
+  /** Why another project may bind more zones to the network than were listed. */
+  default Optional<Gap> unreadZones(NetworkName network) {
+    return Optional.empty();
+  }
 
   Fact<List<RecordSet>> records(Zone zone);
 }

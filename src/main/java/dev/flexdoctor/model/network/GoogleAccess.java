@@ -68,6 +68,10 @@ public final class GoogleAccess {
     return endpoints.contains(addresses);
   }
 
+  public boolean mayBeEndpoint(AddressSet addresses) {
+    return (vpc.apiEndpoints().gap().isPresent() ? Ranges.INTERNAL : endpoints).overlaps(addresses);
+  }
+
   /** The addresses that Google's names should have here: what the others use, else what is open. */
   public Optional<List<String>> workingAddresses() {
     return Stream.of(

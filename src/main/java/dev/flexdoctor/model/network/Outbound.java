@@ -4,12 +4,21 @@ import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.network.Lookup;
 import dev.flexdoctor.evidence.network.NetworkEvidence;
+import dev.flexdoctor.evidence.network.Subnet;
 import dev.flexdoctor.model.Answer;
 import java.util.List;
 import java.util.Optional;
 
 /** Whether the launcher's own side lets a connection out. */
 public record Outbound(NetworkEvidence vpc, Launch launch) {
+  /** Only IPv4 is judged, so where the launcher may have IPv6 no way is proven closed. */
+  public static Optional<Gap> ipv6(NetworkEvidence vpc) {
+    return vpc.subnet()
+        .found()
+        .map(Subnet::ipv6Range)
+        .map(range -> Gap.undecided("The subnet has IPv6, over which there may be a way", ""));
+  }
+
   /** For a site on the internet, unless the VPC's DNS puts it elsewhere. */
   public Passage toSite(String host, int port, Destination usually) {
     Lookup lookup = vpc.lookup(host);

@@ -38,7 +38,7 @@ public record Passage(
     return new Passage(State.UNKNOWN, gap.reason(), gap, null);
   }
 
-  Passage doubted(State weaker, Gap why) {
+  public Passage doubted(State weaker, Gap why) {
     return new Passage(weaker, because, why, denial);
   }
 

@@ -26,8 +26,8 @@ public final class Ranges {
       VirtualIp.PRIVATE.addressSet().plus(VirtualIp.RESTRICTED.addressSet());
 
   /** The blocks from which Google's default domains are usually served. The full list changes. */
-  public static final AddressSet GOOGLE_FRONT_ENDS =
-      AddressSet.of(
+  public static final List<String> GOOGLE_BLOCKS =
+      List.of(
           "64.233.160.0/19",
           "66.102.0.0/20",
           "74.125.0.0/16",
@@ -40,6 +40,8 @@ public final class Ranges {
           "209.85.128.0/17",
           "216.58.192.0/19",
           "216.239.32.0/19");
+
+  public static final AddressSet GOOGLE_FRONT_ENDS = AddressSet.of(GOOGLE_BLOCKS);
 
   /** Fastly's blocks, from which PyPI is usually served. */
   static final AddressSet PACKAGE_INDEX = AddressSet.of("151.101.0.0/16", "146.75.0.0/17");

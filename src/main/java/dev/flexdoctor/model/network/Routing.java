@@ -1,10 +1,13 @@
 package dev.flexdoctor.model.network;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.network.Network;
 import dev.flexdoctor.evidence.network.NetworkEvidence;
+import dev.flexdoctor.evidence.network.PolicyRoute;
 import dev.flexdoctor.evidence.network.Route;
 import dev.flexdoctor.evidence.network.Router;
 import dev.flexdoctor.model.network.FirstMatch.Effect;
@@ -12,14 +15,27 @@ import dev.flexdoctor.model.network.FirstMatch.Step;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Where a launcher's traffic is routed: by the longest prefix, then the lowest priority number. */
+/**
+ * Where a launcher's traffic is routed: by policy-based routes, and then by the longest prefix and
+ * the lowest priority number.
+ */
 public final class Routing {
   private final NetworkEvidence vpc;
+  private final Fact<List<PolicyRoute>> policyRoutes;
   private final List<List<Step>> layers;
 
   public Routing(NetworkEvidence vpc, Launch launch) {
     this.vpc = vpc;
+    this.policyRoutes = requireNonNullElse(vpc.policyRoutes(), Fact.absent());
+    List<Step> byPolicy =
+        policyRoutes.found().orElse(List.of()).stream()
+            .sorted(
+                Comparator.comparingLong(PolicyRoute::priority)
+                    .thenComparing(route -> route.nextHop() == null))
+            .flatMap(route -> step(route, vpc, launch).stream())
+            .toList();
     List<Step> routes =
         vpc.routes().found().orElse(List.of()).stream()
             .sorted(
@@ -30,7 +46,8 @@ public final class Routing {
             .flatMap(route -> step(route, launch).stream())
             .toList();
     this.layers =
-        List.of(routes, List.of(Step.otherwise(Effect.BLOCK, "No route covers the address")));
+        List.of(
+            byPolicy, routes, List.of(Step.otherwise(Effect.BLOCK, "No route covers the address")));
   }
 
   /** Open means through the internet gateway, which is also the way to Google's APIs. */
@@ -39,9 +56,12 @@ public final class Routing {
       return Passage.unknown(unread.reason());
     }
     Passage passage = FirstMatch.decide(layers, addresses);
+    if (!passage.looksBlocked()) {
+      return passage;
+    }
     return unlistedRoutes()
-        .filter(gap -> passage.looksBlocked())
         .map(gap -> passage.doubted(Passage.State.SUSPECT, gap))
+        .or(() -> unreadRoutes().map(gap -> passage.doubted(passage.unproven().state(), gap)))
         .orElse(passage);
   }
 
@@ -51,13 +71,21 @@ public final class Routing {
         .filter(hit -> hit.effect() == Effect.DIVERT)
         .map(hit -> Gap.undecided(hit.says(), ""))
         .findFirst()
-        .or(this::unlistedRoutes);
+        .or(this::unlistedRoutes)
+        .or(this::unreadRoutes);
   }
 
   /** Whether all of it surely goes somewhere other than the gateway. */
   public boolean diverts(AddressSet addresses) {
     return FirstMatch.hits(layers, addresses).stream()
         .allMatch(hit -> hit.effect() == Effect.DIVERT);
+  }
+
+  /** Routers learn routes, and a network's peerings import them. */
+  private Optional<Gap> unreadRoutes() {
+    return Stream.of(vpc.routes(), policyRoutes, vpc.routers(), vpc.network())
+        .flatMap(source -> source.gap().stream())
+        .findFirst();
   }
 
   private Optional<Gap> unlistedRoutes() {
@@ -74,6 +102,22 @@ public final class Routing {
         .map(
             reason ->
                 Gap.undecided(reason, "Look at the network's effective routes in the console"));
+  }
+
+  private static Optional<Step> step(PolicyRoute route, NetworkEvidence vpc, Launch launch) {
+    String name = "Policy-based route " + route.name();
+    Targets targets =
+        Targets.tags(name, route.tags(), launch)
+            .and(Targets.sources(name, List.of(route.source()), vpc.subnet()));
+    return targets.excluded()
+        ? Optional.empty()
+        : Optional.of(
+            new Step(
+                AddressSet.of(route.destination()),
+                route.nextHop() == null ? Effect.SKIP : Effect.DIVERT,
+                name + " sends " + route.destination() + " to " + route.nextHop(),
+                targets.doubt(),
+                null));
   }
 
   private static Optional<Step> step(Route route, Launch launch) {

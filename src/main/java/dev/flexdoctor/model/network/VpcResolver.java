@@ -91,6 +91,10 @@ public final class VpcResolver {
                 Comparator.comparing(Zone::bound)
                     .thenComparingInt(candidate -> candidate.domain().length()))
             .orElse(null);
+    // Only a zone for a longer name could overrule the one that was found.
+    if (doubt == null && !(zone != null && zone.bound() && zone.domain().equals(query.name()))) {
+      doubt = data.unreadZones(query.network()).orElse(null);
+    }
     if (zone == null || !zone.bound()) {
       return fromPublicDns(query.name(), zone == null ? null : zone.name());
     }
@@ -102,10 +106,18 @@ public final class VpcResolver {
           "DNS zone " + zone.name() + ", which answers for " + host + ", " + zone.opaque());
     }
     Fact<List<RecordSet>> records = data.records(zone);
-    return records
-        .gap()
-        .<Resolution>map(Resolution.Unknown::new)
-        .orElseGet(() -> fromRecords(query, zone, records.found().orElse(List.of())));
+    Resolution resolution =
+        records
+            .found()
+            .map(sets -> fromRecords(query, zone, sets))
+            .orElseGet(() -> new Resolution.Unknown(records.gap().orElseThrow()));
+    boolean catchAll =
+        RequiredHost.googleDomain(host).isPresent()
+            && RequiredHost.googleDomain(undotted(zone.domain())).isEmpty();
+    if (doubt == null && catchAll && resolution instanceof Resolution.NoAddress) {
+      doubt = DnsData.UNLISTED_ZONES;
+    }
+    return resolution;
   }
 
   // RFC 4592: only the wildcard just below the closest name that exists can answer, and a name

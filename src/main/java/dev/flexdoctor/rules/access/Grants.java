@@ -91,7 +91,7 @@ final class Grants {
         access.opinions().stream()
             .filter(opinion -> opinion.question().equals(question))
             .findFirst()
-            .map(Grants::troubleshot)
+            .map(this::troubleshot)
             .orElseGet(() -> Evaluator.decide(access.policies(), question, access.asOf()));
     boolean aclsMayGrant =
         question.permission() == Permission.GET_OBJECT
@@ -106,13 +106,15 @@ final class Grants {
         : decision;
   }
 
-  private static Decision troubleshot(AccessEvidence.Opinion opinion) {
+  private Decision troubleshot(AccessEvidence.Opinion opinion) {
     Question question = opinion.question();
     String permission = question.permission().id() + " on " + question.resource();
+    // It was asked about the bucket, and so did not look at the folders in it.
+    boolean complete = access.policies().foldersIn(question.resource()).equals(Fact.of(List.of()));
     return opinion.granted()
         ? new Decision.Granted(permission + ", says Policy Troubleshooter")
         : new Decision.NotGranted(
-            Decision.Doubt.NONE,
+            complete ? Decision.Doubt.NONE : Decision.Doubt.UNREAD_POLICIES,
             List.of(
                 new Decision.Note(
                     "Policy Troubleshooter", "The account does not have " + permission)));

@@ -29,13 +29,14 @@ final class ServiceAccountUnusable {
           "gcloud iam service-accounts list --project={PROJECT}");
   private static final Fix ENABLE =
       new Fix(
-          "Enable the account.",
+          "Ask why the account was disabled: enabling it also makes its keys work again.",
           "gcloud iam service-accounts enable {ACCOUNT} --project={PROJECT}");
   private static final Fix LIFT_BAN =
       new Fix(
-          "Let other projects use the accounts of {PROJECT}, or use an account of the job's"
-              + " project.",
-          "gcloud resource-manager org-policies disable-enforce {CONSTRAINT} --project={PROJECT}");
+          "Use an account of the job's project, or ask the policy's owners to lift it, which opens"
+              + " every account of {PROJECT} to other projects.",
+          "gcloud resource-manager org-policies describe {CONSTRAINT} --project={PROJECT}"
+              + " --effective");
   private static final Fix ADMIT_AGENT =
       new Fix(
           "Dataflow's and Compute Engine's service agents each need the Service Account User and"

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.flexdoctor.catalogue.Fix;
 import dev.flexdoctor.evidence.network.NetworkName;
 import dev.flexdoctor.evidence.network.Resolution;
-import dev.flexdoctor.evidence.network.Route;
 import dev.flexdoctor.model.network.Ranges;
 import dev.flexdoctor.text.Shell;
 import java.util.List;
@@ -29,9 +28,7 @@ final class DnsFixes {
             + domain
             + " at "
             + Ranges.describe(addresses)
-            + ", which is open; or route and allow 0.0.0.0/0 through "
-            + Route.GATEWAY
-            + ".",
+            + ", which is open. It applies to every VM in the network.",
         String.join(
             "\n",
             Shell.command(

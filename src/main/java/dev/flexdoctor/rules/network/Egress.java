@@ -40,6 +40,14 @@ public final class Egress {
 
   private static Answer judge(Evidence evidence, Function<Outbound, Passage> question) {
     NetworkEvidence vpc = evidence.network();
-    return vpc == null ? UNREAD : question.apply(new Outbound(vpc, evidence.launch())).answer();
+    if (vpc == null) {
+      return UNREAD;
+    }
+    Answer answer = question.apply(new Outbound(vpc, evidence.launch())).answer();
+    return answer instanceof Answer.No closed
+        ? Outbound.ipv6(vpc)
+            .<Answer>map(gap -> new Answer.Unknown(gap.after(closed.because())))
+            .orElse(answer)
+        : answer;
   }
 }

@@ -13,11 +13,13 @@ import dev.flexdoctor.evidence.network.NetworkEvidence;
 import dev.flexdoctor.evidence.network.NetworkName;
 import dev.flexdoctor.evidence.network.Resolution;
 import dev.flexdoctor.model.network.Destination;
+import dev.flexdoctor.model.network.DnsData;
 import dev.flexdoctor.model.network.GoogleAccess;
 import dev.flexdoctor.model.network.Outbound;
 import dev.flexdoctor.model.network.Passage;
 import dev.flexdoctor.model.network.Ranges;
 import dev.flexdoctor.model.network.RequiredHost;
+import dev.flexdoctor.model.network.VirtualIp;
 import dev.flexdoctor.rules.network.HostVerdicts.Fault;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,24 +51,20 @@ final class GoogleApisUnreachable implements NetworkRule {
       if (instead.isPresent()) {
         // One missing zone is one fault, though both the routes and the firewall stop the host.
         boolean byRoute = route.state() == worse.state();
+        Passage unproven = worse.doubted(worse.unproven().state(), DnsData.UNLISTED_ZONES);
         (byRoute ? routes : firewalls)
-            .add(
-                host,
-                allowingForUnseenZones(worse, vpc),
-                () -> missingZone(lookup, worse, vpc, instead.get()));
+            .add(host, unproven, () -> missingZone(lookup, unproven, vpc, instead.get()));
         (byRoute ? firewalls : routes)
             .leaveOpen(Gap.undecided(host.name() + " has no usable address", ""));
         continue;
       }
-      List<String> ranges = rangesToOpen(lookup, access.name(host.name()));
+      List<String> ranges = rangesToOpen(lookup, access.name(host.name()), route);
       routes.add(
           host,
           route,
           () ->
               new Fault(
-                  "routes",
-                  quotes("routes", route, lookup, vpc),
-                  PathFixes.route(network(vpc), ranges)));
+                  "routes", quotes("routes", route, lookup, vpc), routeFix(lookup, vpc, ranges)));
       firewalls.add(
           host,
           firewall,
@@ -111,15 +109,6 @@ final class GoogleApisUnreachable implements NetworkRule {
                         + ".")));
   }
 
-  // A zone bound from a third project is invisible. Where no DNS at all is seen in a network built
-  // for private addresses, that is as good an explanation as a forgotten zone.
-  private static Passage allowingForUnseenZones(Passage passage, NetworkEvidence vpc) {
-    boolean dnsIsKeptHere =
-        vpc.lookups().stream()
-            .anyMatch(lookup -> !lookup.resolution().equals(new Resolution.PublicDns(null)));
-    return dnsIsKeptHere ? passage : passage.unproven();
-  }
-
   private static Fault missingZone(
       Lookup lookup, Passage passage, NetworkEvidence vpc, List<String> addresses) {
     String domain = RequiredHost.googleDomain(lookup.host()).orElseThrow();
@@ -131,10 +120,42 @@ final class GoogleApisUnreachable implements NetworkRule {
     return new Fault(domain, quotes, DnsFixes.zone(network(vpc), domain, addresses));
   }
 
-  private static List<String> rangesToOpen(Lookup lookup, Passage name) {
-    return lookup.addresses().isEmpty() || name.looksBlocked()
-        ? List.of(PathFixes.EVERYWHERE)
-        : Ranges.covering(lookup.addresses());
+  /**
+   * Never the whole internet. Where the name has to be pointed somewhere anyway, or each range
+   * would need a route, four fixed addresses do.
+   */
+  private static List<String> rangesToOpen(Lookup lookup, Passage name, Passage route) {
+    if (!lookup.addresses().isEmpty() && !name.looksBlocked()) {
+      return Ranges.covering(lookup.addresses());
+    }
+    List<String> fixed = Ranges.covering(VirtualIp.PRIVATE.addresses());
+    if (name.looksBlocked() || route.looksBlocked()) {
+      return fixed;
+    }
+    return lookup.resolution() instanceof Resolution.PublicDns
+        ? Ranges.GOOGLE_BLOCKS
+        : Stream.of(Ranges.GOOGLE_BLOCKS, fixed, Ranges.covering(VirtualIp.RESTRICTED.addresses()))
+            .flatMap(List::stream)
+            .toList();
+  }
+
+  private static Fix routeFix(Lookup lookup, NetworkEvidence vpc, List<String> ranges) {
+    Fix route = PathFixes.route(network(vpc), ranges);
+    if (!lookup.addresses().isEmpty()) {
+      return route;
+    }
+    String text =
+        route.text()
+            + " Google's names must resolve there, for every VM in the network. A default route"
+            + " would also do, and opens the way to the whole internet.";
+    String domain = RequiredHost.googleDomain(lookup.host()).orElseThrow();
+    return new Fix(
+        text,
+        lookup.resolution() instanceof Resolution.PublicDns
+            ? route.command()
+                + "\n"
+                + DnsFixes.zone(network(vpc), domain, VirtualIp.PRIVATE.addresses()).command()
+            : route.command());
   }
 
   private static List<Quote> quotes(

@@ -1,9 +1,12 @@
 package dev.flexdoctor.rules.network;
 
+import dev.flexdoctor.catalogue.Stage;
 import dev.flexdoctor.diagnosis.Outcome;
+import dev.flexdoctor.diagnosis.Quote;
 import dev.flexdoctor.evidence.Evidence;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.network.NetworkEvidence;
+import dev.flexdoctor.model.network.Outbound;
 import dev.flexdoctor.rules.Rule;
 import java.util.List;
 
@@ -14,6 +17,22 @@ interface NetworkRule extends Rule {
   @Override
   default List<Outcome> check(Evidence evidence) {
     NetworkEvidence vpc = evidence.network();
-    return vpc == null ? List.of() : check(vpc, vpc.complete(evidence.launch()));
+    return vpc == null
+        ? List.of()
+        : check(vpc, vpc.complete(evidence.launch())).stream()
+            .map(outcome -> allowingForIpv6(outcome, vpc))
+            .toList();
+  }
+
+  private static Outcome allowingForIpv6(Outcome outcome, NetworkEvidence vpc) {
+    return outcome instanceof Outcome.Found fault && fault.cause().stage() == Stage.NETWORK
+        ? Outbound.ipv6(vpc)
+            .map(
+                gap ->
+                    fault
+                        .atMost(Outcome.Certainty.PRESUMED)
+                        .quoting(new Quote("not known", gap.reason())))
+            .orElse(fault)
+        : outcome;
   }
 }

@@ -1,24 +1,26 @@
 package dev.flexdoctor.rules.network;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.flexdoctor.catalogue.Fix;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.SubnetName;
 import dev.flexdoctor.evidence.network.FirewallPolicy;
-import dev.flexdoctor.evidence.network.FirewallRule;
 import dev.flexdoctor.evidence.network.NetworkName;
 import dev.flexdoctor.evidence.network.Route;
 import dev.flexdoctor.model.network.Firewall;
+import dev.flexdoctor.model.network.Ranges;
 import dev.flexdoctor.text.Shell;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Commands that open the way from a VPC to Google's addresses. */
 final class PathFixes {
-  static final String EVERYWHERE = "0.0.0.0/0";
+
   private static final int MAX_NAME_LENGTH = 63;
+  private static final String NO_ROOM =
+      " The rule has to move first: no lower priority number is free.";
 
   private PathFixes() {}
 
@@ -44,30 +46,38 @@ final class PathFixes {
       NetworkName network, Firewall.Denial denial, List<String> ranges, Launch launch) {
     FirewallPolicy policy = denial.policy();
     String to = String.join(",", ranges);
+    String account = requireNonNullElse(launch.serviceAccount(), "ACCOUNT");
     String text =
-        "Allow TCP 443 to "
-            + to
-            + " ahead of rule "
+        "Ask the owners of rule "
             + (denial.rule().name().isEmpty()
                 ? String.valueOf(denial.rule().priority())
-                : denial.rule().name());
-    String account = launch.serviceAccount();
-    String target = account == null ? "" : Shell.command(" --target-service-accounts=%s", account);
+                : denial.rule().name())
+            + (policy.kind() == FirewallPolicy.Kind.VPC ? "" : " of policy " + policy.name())
+            + " to let "
+            + account
+            + " reach "
+            + (ranges.containsAll(Ranges.GOOGLE_BLOCKS) ? "Google's usual ranges" : to)
+            + " on TCP 443 from network "
+            + network.name()
+            + "."
+            + (ranges.equals(Ranges.GOOGLE_BLOCKS)
+                ? " They can change; private DNS zones that point to 199.36.153.8/30 need only"
+                    + " that."
+                : "");
+    String target = Shell.command(" --target-service-accounts=%s", account);
     if (policy.kind() == FirewallPolicy.Kind.VPC) {
-      return new Fix(text + ".", vpcRule(network, denial, to) + target);
+      // Deny wins a tie, and moving the denial could let other rules past it.
+      return denial.rule().priority() == 0
+          ? Fix.advice(text + NO_ROOM)
+          : new Fix(text, vpcRule(network, denial.rule().priority() - 1, to) + target);
     }
     Set<Integer> used = Set.copyOf(policy.usedPriorities());
     int priority = denial.rule().priority();
     while (used.contains(priority)) {
       priority--;
     }
-    String where = text + " of policy " + policy.name() + ", for network " + network.name();
     if (priority < 0 || policy.kind() == FirewallPolicy.Kind.SYSTEM) {
-      return Fix.advice(
-          where
-              + (priority < 0
-                  ? "; first move that rule, as no lower priority number is free."
-                  : ". Google manages this policy."));
+      return Fix.advice(text + (priority < 0 ? NO_ROOM : " Google manages this policy."));
     }
     String rule =
         Shell.command(
@@ -91,7 +101,7 @@ final class PathFixes {
         policy.kind() == FirewallPolicy.Kind.HIERARCHICAL
             ? "firewall-policies"
             : "network-firewall-policies";
-    return new Fix(where + ".", "gcloud compute " + group + rule + scope);
+    return new Fix(text, "gcloud compute " + group + rule + scope);
   }
 
   /** Names are unique in a project, which may hold several networks. */
@@ -102,30 +112,14 @@ final class PathFixes {
         + suffix;
   }
 
-  private static String vpcRule(NetworkName network, Firewall.Denial denial, String to) {
-    int priority = Math.max(0, denial.rule().priority() - 1);
-    // Deny wins a tie, so a denial at priority 0 has to make room.
-    Stream<String> room =
-        denial.policy().rules().stream()
-            .filter(
-                rule ->
-                    denial.rule().priority() == 0
-                        && rule.priority() == 0
-                        && rule.action() == FirewallRule.Action.DENY)
-            .map(
-                rule ->
-                    Shell.command(
-                        "gcloud compute firewall-rules update %s --project=%s --priority=1",
-                        rule.name(), network.project()));
-    String create =
-        Shell.command(
-            "gcloud compute firewall-rules create %s --project=%s --network=%s --direction=EGRESS"
-                + " --priority=%s --allow=tcp:443 --destination-ranges=%s",
-            resourceName(network, "https-to-" + to.replaceFirst(",.*", "").replaceAll("[./]", "-")),
-            network.project(),
-            network.name(),
-            String.valueOf(priority),
-            to);
-    return Stream.concat(room, Stream.of(create)).collect(joining("\n"));
+  private static String vpcRule(NetworkName network, int priority, String to) {
+    return Shell.command(
+        "gcloud compute firewall-rules create %s --project=%s --network=%s --direction=EGRESS"
+            + " --priority=%s --allow=tcp:443 --destination-ranges=%s",
+        resourceName(network, "https-to-" + to.replaceFirst(",.*", "").replaceAll("[./]", "-")),
+        network.project(),
+        network.name(),
+        String.valueOf(priority),
+        to);
   }
 }

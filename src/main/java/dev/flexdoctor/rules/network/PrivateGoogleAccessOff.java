@@ -69,7 +69,7 @@ final class PrivateGoogleAccessOff implements NetworkRule {
                 : "Not read: a Cloud NAT would make the flag needless"));
     detour.ifPresent(gap -> quotes.add(new Quote("routes", gap.reason())));
     // That an endpoint needs the flag is documented but unconfirmed.
-    boolean sure = nat instanceof Answer.No && detour.isEmpty() && !viaEndpoint;
+    boolean sure = nat instanceof Answer.No && detour.isEmpty() && !access.mayBeEndpoint(google);
     Certainty certainty =
         launch.externalIp() == null
             ? Certainty.SUSPECTED

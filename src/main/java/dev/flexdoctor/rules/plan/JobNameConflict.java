@@ -28,7 +28,7 @@ final class JobNameConflict implements TargetRule {
           new Quote("the region's active jobs", "none is named " + name),
           new Fix(
               "Launch without --update, or give the name and region of the running job.",
-              RequestCauses.JOB_NAME_CONFLICT.fix().command()));
+              Names.of(evidence.launch()).fill(RequestCauses.JOB_NAME_CONFLICT.fix()).command()));
     }
     // A deployment may drain the old job first, and a batch job ends by itself: neither blocks.
     for (Target.ActiveJob job : update ? List.<Target.ActiveJob>of() : active.orElse(List.of())) {

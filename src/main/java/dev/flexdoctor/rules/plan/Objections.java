@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers what a rule holds against one cause, so that it makes one finding. */
 final class Objections {
-  /** The fix is null where the catalogue's applies. */
+  /** The fix is ready to show, and null where the catalogue's applies. */
   private record Objection(
       Certainty certainty,
       String summary,
@@ -81,7 +81,7 @@ final class Objections {
                       first.summary() + others,
                       names,
                       quotes.subList(0, Math.min(quotes.size(), MAX_QUOTES)))
-                  .withFix(names.fill(requireNonNullElse(first.fix(), cause.fix())))
+                  .withFix(requireNonNullElse(first.fix(), names.fill(cause.fix())))
                   .at(first.place());
             });
   }

@@ -8,7 +8,6 @@ import dev.flexdoctor.diagnosis.Outcome;
 import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.diagnosis.Quote;
 import dev.flexdoctor.evidence.Evidence;
-import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.OrgPolicy;
@@ -20,34 +19,36 @@ import dev.flexdoctor.model.Answer;
 import dev.flexdoctor.model.policy.ListConstraint;
 import dev.flexdoctor.model.policy.ListConstraint.Cover;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** An organization policy forbids the launcher. Only the two that Google documents block. */
+/** An organization policy forbids the launcher. Only those that Google documents block. */
 final class OrgPolicyViolation implements TargetRule {
   private static final String IMAGE_PROJECT = "projects/dataflow-service-producer-prod";
   private static final Pattern LOCATION_GROUP =
       Pattern.compile("in:(us|europe|asia|[a-z]+-[a-z]+\\d+)-locations");
+  private static final Set<Constraint> DOCUMENTED =
+      Set.of(Constraint.EXTERNAL_IP, Constraint.MANAGED_EXTERNAL_IP, Constraint.TRUSTED_IMAGES);
   private static final Answer UNAFFECTED = new Answer.Yes("does not apply");
 
   @Override
   public List<Outcome> check(Target target, Request request, Evidence evidence) {
     Launch launch = evidence.launch();
     Objections objections = new Objections(VmCauses.ORG_POLICY_VIOLATION);
-    List<Fact<OrgPolicy>> policies = target.policies();
-    policies.stream()
-        .flatMap(policy -> policy.gap().stream())
-        .findFirst()
-        .ifPresent(objections::open);
-    for (OrgPolicy policy : policies.stream().flatMap(read -> read.found().stream()).toList()) {
-      Constraint constraint = Constraint.withId(policy.constraint()).orElseThrow();
-      Answer answer = allows(constraint, policy, launch);
+    for (Target.PolicyInEffect inEffect : target.policies()) {
+      Constraint constraint = inEffect.constraint();
+      Answer answer =
+          inEffect
+              .policy()
+              .found()
+              .map(policy -> allows(constraint, policy, launch))
+              .orElseGet(() -> unread(constraint, inEffect.policy().gap().orElseThrow(), launch));
       if (answer instanceof Answer.Unknown unknown) {
         objections.open(unknown.gap());
       } else if (answer instanceof Answer.No no) {
-        boolean proven =
-            constraint == Constraint.EXTERNAL_IP || constraint == Constraint.TRUSTED_IMAGES;
+        boolean proven = DOCUMENTED.contains(constraint);
         objections.add(
             proven ? Certainty.PROVEN : Certainty.SUSPECTED,
             "The policy "
@@ -66,11 +67,29 @@ final class OrgPolicyViolation implements TargetRule {
             + " launcher");
   }
 
+  // The managed constraint's API is off in most projects, where --strict must still be able to
+  // pass.
+  private static Answer unread(Constraint constraint, Gap gap, Launch launch) {
+    if (constraint != Constraint.MANAGED_EXTERNAL_IP) {
+      return new Answer.Unknown(gap);
+    }
+    return Boolean.FALSE.equals(launch.externalIp())
+        ? UNAFFECTED
+        : new Answer.Unknown(
+            gap.kind() == Gap.Kind.API_DISABLED ? Gap.undecided(gap.reason(), gap.remedy()) : gap);
+  }
+
   private static Answer allows(Constraint constraint, OrgPolicy policy, Launch launch) {
     List<String> experiments = launch.experiments();
     String region = launch.vmRegion().orElse(null);
     return switch (constraint) {
-      case EXTERNAL_IP -> externalIp(policy, launch.externalIp());
+      // The values name instances, and no list can hold a launcher's name in advance.
+      case EXTERNAL_IP ->
+          externalIp(
+              ListConstraint.allows(
+                  policy, value -> value.startsWith("under:") ? Cover.MAYBE : Cover.NO),
+              launch.externalIp());
+      case MANAGED_EXTERNAL_IP -> externalIp(unlessEnforced(policy), launch.externalIp());
       case TRUSTED_IMAGES -> ListConstraint.allows(policy, value -> resource(value, IMAGE_PROJECT));
       case SHIELDED_VM ->
           policy.enforced() && (experiments == null || !experiments.contains("enable_secure_boot"))
@@ -95,10 +114,15 @@ final class OrgPolicyViolation implements TargetRule {
     };
   }
 
-  // The values name instances, and no list can hold a launcher's name in advance.
-  private static Answer externalIp(OrgPolicy policy, @Nullable Boolean wanted) {
-    Answer answer =
-        ListConstraint.allows(policy, value -> value.startsWith("under:") ? Cover.MAYBE : Cover.NO);
+  private static Answer unlessEnforced(OrgPolicy policy) {
+    if (policy.clauses().stream().anyMatch(OrgPolicy.Clause::conditional)) {
+      return new Answer.Unknown(
+          Gap.undecided("The policy " + policy.constraint() + " depends on tags", ""));
+    }
+    return policy.enforced() ? new Answer.No("is enforced") : UNAFFECTED;
+  }
+
+  private static Answer externalIp(Answer answer, @Nullable Boolean wanted) {
     if (answer instanceof Answer.Yes || Boolean.FALSE.equals(wanted)) {
       return UNAFFECTED;
     }
@@ -128,7 +152,7 @@ final class OrgPolicyViolation implements TargetRule {
 
   private static String subject(Constraint constraint, Launch launch) {
     return switch (constraint) {
-      case EXTERNAL_IP -> "the launcher's external IP";
+      case EXTERNAL_IP, MANAGED_EXTERNAL_IP -> "the launcher's external IP";
       case TRUSTED_IMAGES -> "Dataflow's VM images";
       case SHIELDED_VM -> "a launcher without Secure Boot";
       case SHARED_SUBNETS -> "subnet " + launch.subnet().map(SubnetName::name).orElse("");
@@ -139,15 +163,10 @@ final class OrgPolicyViolation implements TargetRule {
 
   private static Fix fix(Constraint constraint) {
     return switch (constraint) {
-      case EXTERNAL_IP ->
+      case EXTERNAL_IP, MANAGED_EXTERNAL_IP ->
           Fix.advice(
               "Launch with --disable-public-ips, on a subnet that has Private Google Access.");
-      case TRUSTED_IMAGES ->
-          new Fix(
-              "Ask the policy's owners to trust Dataflow's images.",
-              "gcloud resource-manager org-policies allow {CONSTRAINT} "
-                  + IMAGE_PROJECT
-                  + " --project={PROJECT}");
+      case TRUSTED_IMAGES -> VmCauses.TRUST_DATAFLOW_IMAGES;
       case SHIELDED_VM -> Fix.advice("Launch with --additional-experiments=enable_secure_boot.");
       case CUSTOMER_KEYS -> Fix.advice("Launch with --dataflow-kms-key.");
       case SHARED_SUBNETS, LOCATIONS -> VmCauses.ORG_POLICY_VIOLATION.fix();

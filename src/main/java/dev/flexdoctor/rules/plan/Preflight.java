@@ -17,6 +17,7 @@ import dev.flexdoctor.rules.Rules;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges planned launches. */
@@ -56,7 +57,8 @@ public final class Preflight {
                         .spec()
                         .gap()
                         .filter(gap -> !skipped.contains(RequestCauses.TEMPLATE_SPEC_UNREADABLE)))
-            .filter(Gap::unread);
+            .filter(Gap::unread)
+            .or(() -> firstCutShort(outcomes));
     if (essential.isEmpty() || judged.verdict() == Verdict.CAUSE_FOUND) {
       return judged;
     }
@@ -67,6 +69,16 @@ public final class Preflight {
                 + ". "
                 + essential.get().reason())
         .build();
+  }
+
+  /** To pass what there was no time to read would pass every slow day's faults. */
+  private static Optional<Gap> firstCutShort(List<Outcome> outcomes) {
+    return outcomes.stream()
+        .flatMap(
+            outcome ->
+                outcome instanceof Outcome.NotChecked open ? Stream.of(open.gap()) : Stream.empty())
+        .filter(Gap::cutShort)
+        .findFirst();
   }
 
   /** A fault that is in no file of the user's points at the one that describes the launch. */

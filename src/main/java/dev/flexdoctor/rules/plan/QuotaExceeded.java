@@ -48,7 +48,9 @@ final class QuotaExceeded implements TargetRule {
             address
                 ? Fix.advice(
                     "Launch with --disable-public-ips on a subnet that has Private Google Access,"
-                        + " or ask for more IN_USE_ADDRESSES in {REGION}.")
+                        + " or ask for more IN_USE_ADDRESSES in "
+                        + quota.scope()
+                        + ".")
                 : null);
       }
     }

@@ -60,6 +60,11 @@ public final class TimeUsedUp {
     if (timeline.reached(Milestone.JOB_FILE_WRITTEN) && !times.isNearEnd(times.jobFileWritten())) {
       return List.of(doesNotExit());
     }
+    Certainty limit = timeline.logBrokeOff() ? Certainty.SUSPECTED : Certainty.TIMED;
+    return largestShares().stream().map(fault -> fault.atMost(limit)).toList();
+  }
+
+  private List<Found> largestShares() {
     List<Share> shares =
         Stream.of(pull(), staging(), program())
             .flatMap(Optional::stream)

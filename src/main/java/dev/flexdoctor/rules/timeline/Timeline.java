@@ -121,6 +121,12 @@ public final class Timeline {
     return unheard;
   }
 
+  /** The search for the launcher's lines broke off, so its last line may not be among them. */
+  boolean logBrokeOff() {
+    return history.jobLog().gap().filter(Gap::unread).isPresent()
+        && !hasLineIn(LogStream.CONSOLE_LOGS);
+  }
+
   /** Why the audit entries around the launch are not known; empty if they were read. */
   public Optional<Gap> vmLogGap() {
     return history.vmLog().gap();

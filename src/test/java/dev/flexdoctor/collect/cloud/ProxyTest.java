@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.collect.logs.CloudLogging;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Project;
-import dev.flexdoctor.testing.Child;
+import dev.flexdoctor.testing.Authority;
 import dev.flexdoctor.testing.FakeCloud;
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
@@ -20,14 +20,12 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -52,38 +50,7 @@ class ProxyTest {
 
   @BeforeAll
   static void start() throws Exception {
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    String store = folder.resolve("keys.p12").toString();
-    Child.run(
-        Map.of(),
-        keytool,
-        "-genkeypair",
-        "-keyalg",
-        "EC",
-        "-dname",
-        "CN=" + HOST,
-        "-ext",
-        "san=dns:" + HOST,
-        "-keystore",
-        store,
-        "-storepass",
-        "secret");
-    Child.run(
-        Map.of(),
-        keytool,
-        "-exportcert",
-        "-rfc",
-        "-file",
-        folder.resolve("ca.pem").toString(),
-        "-keystore",
-        store,
-        "-storepass",
-        "secret");
-    KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
-    keys.init(
-        KeyStore.getInstance(new File(store), "secret".toCharArray()), "secret".toCharArray());
-    SSLContext tls = SSLContext.getInstance("TLS");
-    tls.init(keys.getKeyManagers(), null, null);
+    SSLContext tls = Authority.certifying(HOST, folder).server();
     api = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     api.setHttpsConfigurator(new HttpsConfigurator(tls));
     api.createContext(
@@ -177,7 +144,8 @@ class ProxyTest {
   }
 
   private static Cloud cloud(Map<String, String> settings) {
-    return new Cloud(new GcloudConfig(settings), Duration.ofMinutes(1));
+    return new Cloud(
+        new GcloudConfig(settings), Deadline.after(Duration.ofMinutes(1)), Progress.NONE);
   }
 
   private static void acceptTunnels() {

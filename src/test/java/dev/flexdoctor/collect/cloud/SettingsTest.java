@@ -5,19 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
-import com.google.gson.Gson;
 import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.CannotProceed;
+import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.testing.FakeCloud;
 import dev.flexdoctor.testing.FakeCloud.Reply;
+import dev.flexdoctor.testing.FakeCredentials;
+import dev.flexdoctor.testing.FakeJob;
 import dev.flexdoctor.testing.Run;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyPairGenerator;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,31 +88,9 @@ class SettingsTest {
 
   @Test
   void aServiceAccountKeyGivesTheTokenTheIdentityAndTheProject() throws Exception {
-    KeyPairGenerator keys = KeyPairGenerator.getInstance("RSA");
-    keys.initialize(2048);
-    String pem =
-        "-----BEGIN PRIVATE KEY-----\n"
-            + Base64.getEncoder().encodeToString(keys.generateKeyPair().getPrivate().getEncoded())
-            + "\n-----END PRIVATE KEY-----\n";
     write(
         "application_default_credentials.json",
-        new Gson()
-            .toJson(
-                Map.of(
-                    "type",
-                    "service_account",
-                    "project_id",
-                    "keyed",
-                    "private_key_id",
-                    "k",
-                    "private_key",
-                    pem,
-                    "client_email",
-                    "ci@keyed.iam.gserviceaccount.com",
-                    "client_id",
-                    "1",
-                    "token_uri",
-                    tokenEndpoint("ya29.for-key"))));
+        FakeCredentials.key("keyed", tokenEndpoint("ya29.for-key")));
 
     assertThat(sent().header("Authorization")).isEqualTo("Bearer ya29.for-key");
     assertThat(cloud().signIn().identity()).isEqualTo("ci@keyed.iam.gserviceaccount.com");
@@ -132,18 +110,24 @@ class SettingsTest {
   }
 
   @Test
-  void anAccountThatIsAskedForBeatsTheDefaultCredentials() throws IOException {
+  void whatIsAskedForBeatsGcloudsAccountWhichBeatsTheDefaultFile() throws IOException {
     write("application_default_credentials.json", userCredentials("ya29.default"));
+    assertThat(sent().header("Authorization")).isEqualTo("Bearer ya29.default");
+
     write("legacy_credentials/me@example.com/adc.json", userCredentials("ya29.for-me"));
     write("configurations/config_default", "[core]\naccount = me@example.com\n");
+    assertThat(sent().header("Authorization")).isEqualTo("Bearer ya29.for-me");
 
-    assertThat(sent().header("Authorization")).isEqualTo("Bearer ya29.default");
+    write("named.json", userCredentials("ya29.named"));
+    environment.put("GOOGLE_APPLICATION_CREDENTIALS", gcloud.resolve("named.json").toString());
+    assertThat(sent().header("Authorization")).isEqualTo("Bearer ya29.named");
+
     environment.put("CLOUDSDK_CORE_ACCOUNT", "me@example.com");
     assertThat(sent().header("Authorization")).isEqualTo("Bearer ya29.for-me");
   }
 
   @Test
-  void expiredDefaultCredentialsGiveWayToGcloudsLogin() throws IOException {
+  void expiredDefaultCredentialsNameTheirOwnLogin() throws IOException {
     write("application_default_credentials.json", userCredentials("ya29.stale"));
     fake.on(
         "oauth/ya29.stale",
@@ -156,10 +140,60 @@ class SettingsTest {
     assertThatThrownBy(() -> cloud().signIn())
         .isInstanceOf(CannotProceed.class)
         .hasMessageContaining("gcloud auth application-default login");
+  }
 
-    write("legacy_credentials/me@example.com/adc.json", userCredentials("ya29.for-me"));
+  @Test
+  void aDenialSaysWhoWasDeniedAndMissingScopesAreNoMissingRole() throws IOException {
+    signInAsUser();
+    fake.deny(PROJECT_ROUTE);
+    assertThat(cloud().project("p").join().gap().orElseThrow().sentence())
+        .contains("permission denied to me@example.com", "roles/browser");
+
+    fake.on(
+        PROJECT_ROUTE,
+        request -> Reply.error(403, "Request had insufficient authentication scopes."));
+    assertThat(cloud().project("p").join().gap().orElseThrow().sentence())
+        .contains("scopes of me@example.com", "cloud-platform")
+        .doesNotContain("roles/");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aUsersLogReadsAreChargedToTheProjectUnlessThatIsRefused(boolean refused) throws IOException {
+    signInAsUser();
+    environment.put("CLOUDSDK_CORE_PROJECT", FakeCloud.PROJECT);
+    FakeJob job = new FakeJob(fake).vmCreated(3).timesOut();
+    job.vpc.privateAccessOff();
+    fake.intercept(
+        request ->
+            refused && !request.header("x-goog-user-project").isEmpty()
+                ? Reply.error(403, "No.", "USER_PROJECT_DENIED")
+                : null);
+
+    Run run = Run.with(environment, new byte[0], "diagnose", job.id, "--format=json");
+
+    assertThat(run.causes()).startsWith("private-google-access-off likely");
+    assertThat(run.out()).doesNotContain("billing project");
+    assertThat(fake.requests())
+        .filteredOn(request -> !request.header("x-goog-user-project").isEmpty())
+        .extracting(FakeCloud.Request::route)
+        .contains(FakeCloud.LOG_QUERY)
+        .allMatch(route -> route.startsWith("logging/"));
+  }
+
+  @Test
+  void aChosenBillingProjectIsNeverDropped() throws IOException {
+    signInAsUser();
+    environment.put("CLOUDSDK_BILLING_QUOTA_PROJECT", "billed");
+    fake.on(PROJECT_ROUTE, request -> Reply.error(403, "No.", "USER_PROJECT_DENIED"));
+
+    assertThat(cloud().project("p").join().gap().orElseThrow().sentence())
+        .contains("me@example.com may not use the billing project");
+  }
+
+  private void signInAsUser() throws IOException {
     write("configurations/config_default", "[core]\naccount = me@example.com\n");
-    assertThat(cloud().signIn().identity()).isEqualTo("me@example.com");
+    write("legacy_credentials/me@example.com/adc.json", userCredentials("ya29.for-me"));
   }
 
   @Test
@@ -219,23 +253,11 @@ class SettingsTest {
   }
 
   private String userCredentials(String token) {
-    return new Gson()
-        .toJson(
-            Map.of(
-                "type",
-                "authorized_user",
-                "client_id",
-                "c",
-                "client_secret",
-                "s",
-                "refresh_token",
-                "r",
-                "token_uri",
-                tokenEndpoint(token)));
+    return FakeCredentials.user(tokenEndpoint(token));
   }
 
   private String tokenEndpoint(String token) {
-    fake.on("oauth/" + token, "{'access_token':'" + token + "','expires_in':3600}");
+    fake.on("oauth/" + token, FakeCredentials.grant(token));
     return environment.get("HTTPS_PROXY") + "oauth/" + token;
   }
 
@@ -245,7 +267,8 @@ class SettingsTest {
   }
 
   private Cloud cloud() {
-    return new Cloud(new GcloudConfig(environment), Duration.ofMinutes(1));
+    return new Cloud(
+        new GcloudConfig(environment), Deadline.after(Duration.ofMinutes(1)), Progress.NONE);
   }
 
   private void write(String name, String content) throws IOException {

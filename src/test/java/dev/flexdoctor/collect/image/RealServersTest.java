@@ -3,7 +3,9 @@ package dev.flexdoctor.collect.image;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.Deadline;
 import dev.flexdoctor.collect.cloud.GcloudConfig;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.testing.FakeCloud;
@@ -142,7 +144,8 @@ class RealServersTest {
   private static Judged judge(
       Map<String, String> environment, String name, ImageRequest.Place place) {
     return Judged.of(
-        new Cloud(new GcloudConfig(environment), Duration.ofMinutes(2)),
+        new Cloud(
+            new GcloudConfig(environment), Deadline.after(Duration.ofMinutes(2)), Progress.NONE),
         Launch.builder().image(name).build(),
         ImageRequest.of(place, ImageRequest.Depth.PROGRAM));
   }

@@ -3,7 +3,9 @@ package dev.flexdoctor.collect.image;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.Deadline;
 import dev.flexdoctor.collect.cloud.GcloudConfig;
 import dev.flexdoctor.diagnosis.Outcome;
 import dev.flexdoctor.evidence.Gap;
@@ -69,7 +71,12 @@ class RegistryTest {
     environment.remove("FLEXDOCTOR_REGISTRY_MIRROR");
 
     assertThat(
-            collect(new Cloud(new GcloudConfig(environment), Duration.ofSeconds(60)), name)
+            collect(
+                    new Cloud(
+                        new GcloudConfig(environment),
+                        Deadline.after(Duration.ofSeconds(60)),
+                        Progress.NONE),
+                    name)
                 .launcher()
                 .found())
         .contains(LAUNCHER);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.flexdoctor.collect.BadInput;
+import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.collect.logs.LineRedactor;
 import dev.flexdoctor.evidence.JobId;
 import dev.flexdoctor.evidence.log.LogLine;
@@ -103,7 +104,7 @@ class FormsTest {
 
       assertThat(shown(log.lines()))
           .as(form.name())
-          .isEqualTo(shown(LineRedactor.redactAll(launch)));
+          .isEqualTo(shown(new LineRedactor().redactAll(launch)));
       assertThat(log.jobId()).isEqualTo(JOB);
       assertThat(log.absoluteTimes()).isTrue();
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.flexdoctor.collect.BadInput;
+import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.evidence.JobId;
 import dev.flexdoctor.evidence.log.LogLine;
 import dev.flexdoctor.evidence.log.SavedLog;

@@ -8,16 +8,19 @@ import dev.flexdoctor.evidence.log.Severity;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LineRedactorTest {
   private static List<String> redacted(String... texts) {
-    return LineRedactor.redactAll(
-            Stream.of(texts)
-                .map(text -> LogLine.of(null, LogStream.LAUNCHER, Severity.INFO, text))
-                .toList())
-        .stream()
-        .map(LogLine::text)
-        .toList();
+    return new LineRedactor()
+            .redactAll(
+                Stream.of(texts)
+                    .map(text -> LogLine.of(null, LogStream.LAUNCHER, Severity.INFO, text))
+                    .toList())
+            .stream()
+            .map(LogLine::text)
+            .toList();
   }
 
   @Test
@@ -32,6 +35,51 @@ class LineRedactorTest {
             "logging in with REDACTED",
             "Executing: python main.py --dbPassword=REDACTED --url=REDACTED --table=REDACTED",
             "ValueError: REDACTED is no key for orders");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Namespace(hec_code='«', region='eu')",
+        "{\"hecCode\": \"«\"}",
+        "  hecCode: «",
+        "options: {hec_code=«, runner=DataflowRunner}",
+        "main.py: error: argument --hec_code: invalid int value: '«'",
+        "Using --hec_code « today"
+      })
+  void anArgumentStaysMaskedWhereverItComesBackWithItsName(String form) {
+    assertThat(redacted(form.replace("«", "ab 12"), "Executing: python x.py --hec_code=ab 12"))
+        .startsWith(form.replace("«", "REDACTED"));
+  }
+
+  @Test
+  void anArgumentsValueWithoutItsNameIsEvidence() {
+    assertThat(redacted("Executing: python x.py --input=gs://b/in", "No files match gs://b/in"))
+        .endsWith("No files match gs://b/in");
+  }
+
+  @Test
+  void aSecretThatIsAlsoANameStaysInTheNamesOfResources() {
+    String names =
+        "--job_name=orders-etl gs://orders-etl/tmp eu.gcr.io/p/orders-etl:v1 orders-etl-staging";
+    assertThat(
+            redacted("Executing: x --db_secret=orders-etl", names, "login etl/orders-etl refused"))
+        .endsWith(names, "login etl/REDACTED refused");
+  }
+
+  @Test
+  void aGeneratedSecretIsMaskedInsideAnything() {
+    assertThat(redacted("Executing: x --token=Zq9 x!7k", "GET /v1/Zq9+x%217k, gs://b/aZq9 x!7k"))
+        .endsWith("GET /v1/REDACTED, gs://b/aREDACTED");
+  }
+
+  @Test
+  void aVariableInASourceLineIsNoSecret() {
+    assertThat(
+            redacted(
+                "    client = Client(p, credentials=vault_login)",
+                "name 'vault_login' is not defined"))
+        .endsWith("name 'vault_login' is not defined");
   }
 
   @Test

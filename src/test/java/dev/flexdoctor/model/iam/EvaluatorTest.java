@@ -81,7 +81,8 @@ class EvaluatorTest {
             List.of(
                 new Policies.Role("writer", unless(hidden, 4, List.of(Permission.CREATE_OBJECT))),
                 new Policies.Role("reader", unless(hidden, 4, List.of(Permission.GET_OBJECT))),
-                new Policies.Role("roles/editor", unless(hidden, 4, List.of()))));
+                new Policies.Role("roles/editor", unless(hidden, 4, List.of()))),
+            null);
     return Evaluator.decide(policies, WRITE, Instant.EPOCH);
   }
 

@@ -153,6 +153,7 @@ class EvaluatorPropertiesTest {
         Fact.absent(),
         Fact.of(routes),
         Fact.of(List.of()),
+        Fact.of(List.of()),
         Fact.of(new Firewalls(policies, null)),
         Fact.of(List.of()),
         List.of());

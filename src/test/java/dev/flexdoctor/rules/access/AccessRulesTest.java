@@ -122,6 +122,18 @@ class AccessRulesTest {
   }
 
   @Test
+  void aManagedFolderGrantsOnlyWhatIsInIt() {
+    iam.projectPolicy()
+        .bucketPolicy()
+        .managedFolder("staging/", grant("roles/storage.objectAdmin"));
+    assertThat(verdict(STAGING)).startsWith("cleared").contains("staging/");
+    iam.managedFolder("stag/", grant("roles/storage.objectAdmin"));
+    assertThat(verdict(STAGING)).isEqualTo("PROVEN");
+    cloud.deny("managedFolders");
+    assertThat(verdict(STAGING)).isNotEqualTo("PROVEN").doesNotStartWith("cleared");
+  }
+
+  @Test
   void anEditorReachesObjectsOnlyThroughTheBucketsMembers() {
     iam.projectPolicy(grant("roles/editor"))
         .bucketPolicy(grant("roles/storage.objectAdmin", "projectOwner:data-prod"));
@@ -255,9 +267,21 @@ class AccessRulesTest {
   }
 
   @Test
+  void aDeletedDefaultAccountIsRecognised() {
+    launch =
+        launch.toBuilder()
+            .serviceAccount(FakeIam.NUMBER + "-compute@developer.gserviceaccount.com")
+            .build();
+    assertThat(verdict(ACCOUNT)).startsWith("cleared");
+    // IAM hides a missing account behind a denial unless the request names its project.
+    iam.missing("/serviceAccounts/");
+    cloud.deny("projects/-/serviceAccounts/");
+    assertThat(verdict(ACCOUNT)).isEqualTo("PROVEN");
+  }
+
+  @Test
   void anAccountOfAnotherProjectNeedsTheAgentsAndNoBan() {
-    String ban =
-        "orgpolicy/v2/projects/shared-infra/policies/iam.disableCrossProjectServiceAccountUsage:getEffectivePolicy";
+    String ban = "iam.disableCrossProjectServiceAccountUsage";
     iam.account(FakeIam.OTHER_PROJECT, false);
     assertThat(found(ACCOUNT).certainty()).isEqualTo(Certainty.PRESUMED);
     assertThat(found(ACCOUNT).fix().command()).contains(FakeIam.AGENT, "--project=shared-infra");
@@ -265,9 +289,9 @@ class AccessRulesTest {
         grant("roles/iam.serviceAccountUser", "allAuthenticatedUsers"),
         grant("roles/iam.serviceAccountTokenCreator", "allAuthenticatedUsers"));
     assertThat(verdict(ACCOUNT)).startsWith("open");
-    cloud.on(ban, "{'spec':{'rules':[{'enforce':false}]}}");
+    iam.orgPolicy(ban, "'booleanPolicy':{}");
     assertThat(verdict(ACCOUNT)).startsWith("cleared");
-    cloud.on(ban, "{'spec':{'rules':[{'enforce':true}]}}");
+    iam.orgPolicy(ban, FakeIam.ENFORCED);
     assertThat(verdict(ACCOUNT)).isEqualTo("PROVEN");
   }
 

@@ -26,7 +26,13 @@ class EgressTest {
             "TCP 443"),
         row(ask, t -> t.with(l -> l.externalIp(null)), "Unknown", "external IP"),
         row(ask, t -> t.denying("routers"), "Unknown", "compute.routers.list"),
-        row(ask, t -> t.denying("dns/|routes|Firewalls"), "No", "no Cloud NAT"),
+        row(ask, t -> t.denying("dns/|Firewalls"), "No", "no Cloud NAT"),
+        row(ask, t -> t.denying("routes"), "Unknown", "compute.routes.list"),
+        row(
+            ask,
+            t -> t.vpc.policyRoute("proxy", 1, "'nextHopIlbIp':'10.20.0.2'"),
+            "Unknown",
+            "Policy-based route proxy"),
         row(ask, t -> t.vpc.nat().without("default-route"), "No", "No route"),
         row(ask, t -> t.vpc.nat().lockedDown(), "No", "deny-egress"),
         row(

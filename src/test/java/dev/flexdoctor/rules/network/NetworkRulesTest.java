@@ -4,7 +4,9 @@ import static dev.flexdoctor.testing.FakeVpc.RESTRICTED;
 import static dev.flexdoctor.testing.FakeVpc.rule;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.flexdoctor.collect.cloud.Api;
 import dev.flexdoctor.diagnosis.Outcome;
+import dev.flexdoctor.testing.FakeCloud;
 import dev.flexdoctor.testing.FakeVpc;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -28,6 +30,7 @@ class NetworkRulesTest {
   private static final String NO_VM = "PROVEN VM_CREATED";
   private static final String OPEN = "?";
   private static final String BGP = "'bgpPeers':[{'name':'on-prem'}]";
+  private static final String APPLIANCE = "'nextHopIlbIp':'10.20.0.2'";
   private static final String FORWARDING =
       "'forwardingConfig':{'targetNameServers':[{'ipv4Address':'10.9.0.53'}]}";
   private static final String POLICIES_FIRST =
@@ -80,7 +83,7 @@ class NetworkRulesTest {
         row(
             "the rest unread",
             t -> t.denying("dns/|routes|Firewalls").privateAccessOff(),
-            FLAG + PROVEN,
+            FLAG + PRESUMED,
             ROUTE + OPEN,
             EGRESS + OPEN,
             DNS + OPEN),
@@ -102,10 +105,51 @@ class NetworkRulesTest {
             ROUTE + PROVEN),
         row(
             "none, the rest unread",
-            t -> t.denying("dns/|routers|Firewalls").without("default-route"),
+            t -> t.denying("dns/|Firewalls").without("default-route"),
             ROUTE + PROVEN,
             EGRESS + OPEN,
             DNS + OPEN),
+        row(
+            "none, routers unread",
+            t -> t.denying("routers").without("default-route"),
+            ROUTE + OPEN),
+        row(
+            "none, policy-based routes unread",
+            t -> t.denying("policyBasedRoutes").without("default-route"),
+            ROUTE + OPEN),
+        row(
+            "none, and their API is off",
+            t -> {
+              t.vpc.without("default-route");
+              t.cloud.disable(Api.NETWORKCONNECTIVITY, FakeCloud.PROJECT);
+            },
+            ROUTE + PROVEN),
+        row(
+            "none, but a policy-based route",
+            t -> t.vpc.without("default-route").policyRoute("p", 9, APPLIANCE),
+            ROUTE + OPEN),
+        row(
+            "none, and a policy-based route for other VMs",
+            t ->
+                t.vpc
+                    .without("default-route")
+                    .policyRoute("p", 9, APPLIANCE, "'filter':{'srcRange':'10.99.0.0/16'}"),
+            ROUTE + PROVEN),
+        row(
+            "none, and a policy-based route that another skips",
+            t ->
+                t.vpc
+                    .without("default-route")
+                    .policyRoute("p", 9, APPLIANCE)
+                    .policyRoute("skip", 1, "'nextHopOtherRoutes':'DEFAULT_ROUTING'"),
+            ROUTE + PROVEN),
+        row(
+            "none, in a subnet with IPv6",
+            t ->
+                t.vpc
+                    .without("default-route")
+                    .subnet("'stackType':'IPV4_IPV6','internalIpv6Prefix':'fd20::/64'"),
+            ROUTE + PRESUMED),
         row(
             "another network's",
             t ->
@@ -145,7 +189,7 @@ class NetworkRulesTest {
         row(
             "image's zone forgotten",
             t -> t.vpc.lockedDown().without("pkg-dev"),
-            ROUTE + "PROVEN IMAGE_PULLED",
+            ROUTE + "PRESUMED IMAGE_PULLED",
             EGRESS + OPEN),
         row(
             "no zone in sight",
@@ -301,6 +345,11 @@ class NetworkRulesTest {
             DNS + PROVEN,
             DNS + "PROVEN IMAGE_PULLED"),
         row("another network's zone", t -> t.vpc.zoneWith("gcr.io.", t.vpc.boundTo("web"))),
+        row("Cloud DNS is off", t -> t.cloud.disable(Api.DNS, FakeCloud.PROJECT)),
+        row(
+            "Cloud DNS is off in the caller's own project",
+            t -> t.cloud.disable(Api.DNS, "ci-tools"),
+            DNS + OPEN),
         row("a public zone", t -> t.vpc.zoneWith("gcr.io.", "'visibility':'public'")),
         row("forwarded", t -> t.vpc.zoneWith("gcr.io.", FORWARDING), DNS + OPEN),
         row(
@@ -410,8 +459,9 @@ class NetworkRulesTest {
                 + " --enable-private-ip-google-access"),
         fix(
             t -> t.vpc.without("default-route"),
-            "--network=etl-net --destination-range=0.0.0.0/0"
-                + " --next-hop-gateway=default-internet-gateway"),
+            "--network=etl-net --destination-range=199.36.153.8/30"
+                + " --next-hop-gateway=default-internet-gateway",
+            "managed-zones create etl-net-gcr-io"),
         fix(
             t -> t.vpc.lockedDown().without("to-restricted"),
             "--destination-range=199.36.153.4/30"),
@@ -419,9 +469,9 @@ class NetworkRulesTest {
             t -> t.vpc.lockedDown().without("allow-apis"),
             "--priority=64999 --allow=tcp:443 --destination-ranges=199.36.153.4/30"),
         fix(
-            t -> t.vpc.deny("d", 0, ALL),
-            "firewall-rules update d --project=data-prod --priority=1\n",
-            "--priority=0 --allow"),
+            t -> t.vpc.deny("d", 9, ALL),
+            "--priority=8 --allow=tcp:443",
+            "--target-service-accounts=" + Trial.ACCOUNT),
         fix(
             t ->
                 t.vpc.policy(
@@ -460,6 +510,17 @@ class NetworkRulesTest {
             t -> t.vpc.lockedDown().zoneWith("gcr.io.", t.vpc.boundTo("web")),
             "managed-zones create etl-net-gcr-io",
             "create '*.gcr.io.' --zone=etl-net-gcr-io"));
+  }
+
+  @Test
+  void aRuleThatNothingCanOutrankIsLeftToItsOwners() {
+    try (Trial trial = new Trial()) {
+      trial.vpc.deny("d", 0, ALL);
+      assertThat(trial.outcomes())
+          .filteredOn(Outcome.Found.class::isInstance)
+          .extracting(found -> ((Outcome.Found) found).fix().command())
+          .containsExactly("");
+    }
   }
 
   @Test
@@ -523,7 +584,8 @@ class NetworkRulesTest {
                         .map(found -> ((Outcome.Found) found).fix().command())
                         .findFirst()
                         .orElse(""))
-                .contains(parts));
+                .contains(parts)
+                .doesNotContain(ALL));
   }
 
   private static Stream<String> describe(Outcome outcome) {

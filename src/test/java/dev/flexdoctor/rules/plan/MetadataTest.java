@@ -83,6 +83,15 @@ class MetadataTest {
         .containsExactly("template-parameters-invalid possible");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"${ENV}_table", "{PROJECT}", "{NOT_A_NAME}", "100%s"})
+  void aParametersNameStaysText(String name) throws IOException {
+    Run run = preflight(declaring(name, null), "etl", "--project=data-prod");
+
+    assertThat(run.exit()).isEqualTo(1);
+    assertThat(run.json().list("causes").get(0).text("summary")).contains(name);
+  }
+
   @Test
   void aWholeSpecServesAsMetadata() throws IOException {
     assertThat(preflight("{'image':'i','metadata':" + declaring("p", null) + "}", "etl").out())
@@ -118,6 +127,7 @@ class MetadataTest {
         "--parameters=other=%s",
         "--parameters=p=a,%s",
         "--parameters=p=a,x %s=1",
+        "--parameters=p=1,password=a,%s=1",
         "--parameters=%s",
         "--additional-pipeline-options=key=%1$s,key=%1$s",
         "password=%s"

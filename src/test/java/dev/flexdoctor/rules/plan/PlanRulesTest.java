@@ -3,6 +3,7 @@ package dev.flexdoctor.rules.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.flexdoctor.collect.cloud.Api;
 import dev.flexdoctor.evidence.Language;
 import dev.flexdoctor.testing.FakeCloud;
 import dev.flexdoctor.testing.FakeCloud.Reply;
@@ -138,9 +139,9 @@ class PlanRulesTest {
             "open")
         .forEach(
             (allowed, result) -> {
-              cloud.on(
-                  "orgpolicy/v2/projects/data-prod/policies/compute.restrictSharedVpcSubnetworks:getEffectivePolicy",
-                  "{'spec':{'rules':[{'values':{'allowedValues':['under:" + allowed + "']}}]}}");
+              launch.iam.orgPolicy(
+                  "compute.restrictSharedVpcSubnetworks",
+                  "'listPolicy':{'allowedValues':['under:" + allowed + "']}");
               expect(launch.preflight(INPUT, subnet), "org-policy-violation", result);
             });
   }
@@ -206,27 +207,73 @@ class PlanRulesTest {
       quoteCharacter = '`',
       textBlock =
           """
-          compute.vmExternalIpAccess | {'denyAll':true} | -q | confirmed
-          compute.vmExternalIpAccess | {'values':{'allowedValues':['projects/p/zones/z/instances/i']}} | -q | confirmed
-          compute.vmExternalIpAccess | {'values':{'deniedValues':['projects/p/zones/z/instances/i']}} | -q | pass
-          compute.vmExternalIpAccess | {'denyAll':true} | --disable-public-ips | pass
-          compute.vmExternalIpAccess | {'denyAll':true},{'allowAll':true,'condition':{}} | -q | open
-          compute.trustedImageProjects | {'values':{'allowedValues':['projects/debian-cloud']}} | -q | confirmed
-          compute.trustedImageProjects | {'values':{'allowedValues':['is:projects/dataflow-service-producer-prod']}} | -q | pass
-          compute.requireShieldedVm | {'enforce':true} | -q | possible
-          compute.requireShieldedVm | {'enforce':true} | --additional-experiments=enable_secure_boot | pass
-          compute.restrictSharedVpcSubnetworks | {'denyAll':true} | -q | pass
-          gcp.resourceLocations | {'values':{'allowedValues':['in:us-locations']}} | -q | possible
-          gcp.resourceLocations | {'values':{'allowedValues':['in:europe-locations']}} | -q | pass
-          gcp.resourceLocations | {'values':{'allowedValues':['in:eu-locations']}} | -q | open
-          gcp.restrictNonCmekServices | {'values':{'deniedValues':['dataflow.googleapis.com']}} | -q | possible
-          gcp.restrictNonCmekServices | {'values':{'deniedValues':['bigquery.googleapis.com']}} | -q | pass
+          compute.vmExternalIpAccess | 'listPolicy':{'allValues':'DENY'} | -q | confirmed
+          compute.vmExternalIpAccess | 'listPolicy':{'allValues':'ALLOW'} | -q | pass
+          compute.vmExternalIpAccess | 'listPolicy':{'allowedValues':['projects/p/zones/z/instances/i']} | -q | confirmed
+          compute.vmExternalIpAccess | 'listPolicy':{'deniedValues':['projects/p/zones/z/instances/i']} | -q | pass
+          compute.vmExternalIpAccess | 'listPolicy':{'allValues':'DENY'} | --disable-public-ips | pass
+          compute.trustedImageProjects | 'listPolicy':{'allowedValues':['projects/debian-cloud']} | -q | confirmed
+          compute.trustedImageProjects | 'listPolicy':{'allowedValues':['is:projects/dataflow-service-producer-prod']} | -q | pass
+          compute.requireShieldedVm | 'booleanPolicy':{'enforced':true} | -q | possible
+          compute.requireShieldedVm | 'booleanPolicy':{'enforced':true} | --additional-experiments=enable_secure_boot | pass
+          compute.restrictSharedVpcSubnetworks | 'listPolicy':{'allValues':'DENY'} | -q | pass
+          gcp.resourceLocations | 'listPolicy':{'allowedValues':['in:us-locations']} | -q | possible
+          gcp.resourceLocations | 'listPolicy':{'allowedValues':['in:europe-locations']} | -q | pass
+          gcp.resourceLocations | 'listPolicy':{'allowedValues':['in:eu-locations']} | -q | open
+          gcp.restrictNonCmekServices | 'listPolicy':{'deniedValues':['dataflow.googleapis.com']} | -q | possible
+          gcp.restrictNonCmekServices | 'listPolicy':{'deniedValues':['bigquery.googleapis.com']} | -q | pass
           """)
-  void judgesOrganizationPolicy(String constraint, String rules, String flag, String result) {
+  void judgesOrganizationPolicy(String constraint, String policy, String flag, String result) {
+    launch.iam.orgPolicy(constraint, policy);
+    Run run = launch.preflight(INPUT, flag);
+
+    expect(run, "org-policy-violation", result);
+    // These replace the policy that a project inherits.
+    assertThat(run.out()).doesNotContain("org-policies allow", "disable-enforce");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {'enforce':true} | -q | confirmed
+          {'enforce':true} | --disable-public-ips | pass
+          {'enforce':false} | -q | pass
+          {'enforce':true},{'enforce':false,'condition':{}} | -q | open
+          """)
+  void judgesTheManagedConstraintOnExternalIps(String rules, String flag, String result) {
     cloud.on(
-        "orgpolicy/v2/projects/data-prod/policies/" + constraint + ":getEffectivePolicy",
+        "orgpolicy/v2/projects/data-prod/policies/compute.managed.vmExternalIpAccess:getEffectivePolicy",
         "{'spec':{'rules':[" + rules + "]}}");
     expect(launch.preflight(INPUT, flag), "org-policy-violation", result);
+  }
+
+  @Test
+  void policiesAreReadWhereTheOrgPolicyApiIsOff() {
+    cloud.disable(Api.ORGPOLICY, FakeCloud.PROJECT);
+    assertThat(launch.preflight(INPUT, "--strict").exit()).isZero();
+
+    launch.iam.orgPolicy("compute.vmExternalIpAccess", "'listPolicy':{'allValues':'DENY'}");
+    expect(launch.preflight(INPUT), "org-policy-violation", "confirmed");
+  }
+
+  @Test
+  void theProjectsQuotaOfGlobalAddressesIsNotAVms() {
+    cloud.on(
+        "compute/compute/v1/projects/data-prod",
+        "{'quotas':[{'metric':'IN_USE_ADDRESSES','limit':0,'usage':0}]}");
+    expect(launch.preflight(INPUT), "quota-exceeded", "pass");
+  }
+
+  @Test
+  void aProjectsNumberDoesForItsId() {
+    launch.vpc.privateAccessOff();
+    Run byId = launch.preflight(INPUT, "--disable-public-ips");
+    Run byNumber = launch.preflight(INPUT, "--disable-public-ips", "--project=" + FakeIam.NUMBER);
+
+    assertThat(byNumber).isEqualTo(byId).extracting(Run::exit).isEqualTo(1);
   }
 
   @ParameterizedTest

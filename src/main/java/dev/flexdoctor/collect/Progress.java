@@ -1,9 +1,12 @@
-package dev.flexdoctor.collect.logfile;
+package dev.flexdoctor.collect;
 
-/** Hears how far the reading of log files has got. */
+/** Hears how a long read is going. It may be called from any thread. */
 public interface Progress {
   Progress NONE = (bytesRead, totalBytes) -> {};
 
   /** The total is less than what was read when a pipe is among the files. */
   void update(long bytesRead, long totalBytes);
+
+  /** Says why nothing moves for now. */
+  default void waiting(String reason) {}
 }

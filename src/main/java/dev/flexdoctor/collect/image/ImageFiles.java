@@ -1,0 +1,168 @@
+package dev.flexdoctor.collect.image;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.Reads;
+import dev.flexdoctor.collect.program.FileTree;
+import dev.flexdoctor.collect.program.ProgramReader;
+import dev.flexdoctor.collect.program.Template;
+import dev.flexdoctor.collect.snapshot.EvidenceJson;
+import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Gap;
+import dev.flexdoctor.evidence.Language;
+import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.evidence.image.Dependencies;
+import dev.flexdoctor.evidence.image.Image;
+import dev.flexdoctor.evidence.image.ImageEvidence;
+import dev.flexdoctor.evidence.image.Program;
+import java.io.File;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.io.FileUtils;
+
+/**
+ * Reads what an image's files, or the source that stands in for them, mean for a launch. Equal
+ * questions have equal answers, so each is worked out once a run and then kept in the cache.
+ */
+final class ImageFiles {
+  private static final Gap NO_LANGUAGE =
+      Gap.undecided("The template's language is not known", "Pass --sdk-language");
+  private static final Gap TOO_SLOW = Gap.timedOut("The time ran out while the program was read");
+
+  /** All that the answer depends on. */
+  private record Key(
+      String digests, Optional<Language> stated, boolean externalIp, ImageRequest request) {}
+
+  private final Cloud cloud;
+  private final Fact<StoredImage> stored;
+  private final ImageRequest request;
+  private final boolean externalIp;
+  private final Template configured;
+  private final Optional<Language> stated;
+
+  ImageFiles(Cloud cloud, Fact<StoredImage> stored, Launch launch, ImageRequest request) {
+    this.cloud = cloud;
+    this.stored = stored;
+    this.request = request;
+    this.externalIp = Boolean.TRUE.equals(launch.externalIp());
+    this.configured =
+        stored
+            .found()
+            .map(image -> image.template(FileTree.unread(ImageEvidence.NOT_OPENED)))
+            .orElse(
+                new Template(
+                    FileTree.unread(stored.gap().orElse(ImageEvidence.NO_IMAGE)), "/", Map.of()));
+    this.stated =
+        Optional.ofNullable(launch.language())
+            .or(() -> stored.found().flatMap(image -> impliedLanguage(image.image(), configured)));
+  }
+
+  /** Blocks until it is done, or until the cloud's deadline. */
+  ImageEvidence read() {
+    StoredImage image = stored.found().orElse(null);
+    if (image == null || request.depth() == ImageRequest.Depth.CONFIG) {
+      return read(configured);
+    }
+    Key key = new Key(image.digests(), stated, externalIp, request);
+    return cloud
+        .reads()
+        .once(key, () -> Reads.fork(() -> cachedOrRead(key, image)))
+        .join()
+        .withImage(Fact.of(image.image()));
+  }
+
+  private ImageEvidence cachedOrRead(Key key, StoredImage image) {
+    ImageCache cache = new ImageCache(cloud.config());
+    String entry = key + " " + thisBuild();
+    boolean imageAlone = request.source() == null && request.requirements() == null;
+    Optional<byte[]> cached = imageAlone ? cache.get(entry) : Optional.empty();
+    if (cached.isPresent()) {
+      return EvidenceJson.gson().fromJson(new String(cached.get(), UTF_8), ImageEvidence.class);
+    }
+    KeptFiles kept =
+        new KeptFiles(
+            TemplateVariables.namedFiles(configured),
+            request.depth().readsCode() && stated.equals(Optional.of(Language.JAVA)));
+    LayerStack layers = new LayerStack(image.layers().apply(kept), kept);
+    ImageEvidence read = read(image.template(layers));
+    boolean programRead =
+        read.program()
+            .gap()
+            .or(() -> read.program().found().map(Program::unread))
+            .filter(Gap::unread)
+            .isEmpty();
+    if (imageAlone && programRead && !layers.anyUnread()) {
+      cache.put(entry, () -> EvidenceJson.gson().toJson(read).getBytes(UTF_8));
+    }
+    return read;
+  }
+
+  private ImageEvidence read(Template template) {
+    ProgramReader reader =
+        new ProgramReader(request.source(), request.requirements(), request.depth().readsCode());
+    Optional<Language> language = stated.or(() -> launcher(template).found()).or(reader::language);
+    Optional<Gap> noImage = stored.isAbsent() ? Optional.of(ImageEvidence.NO_IMAGE) : stored.gap();
+    // The program goes first: the layers that it needs may delete what a smaller one holds.
+    ProgramReader.Result program =
+        language
+            .filter(
+                known -> known == Language.JAVA || request.depth() != ImageRequest.Depth.ENTRYPOINT)
+            .map(known -> program(reader, template, known, noImage))
+            .orElseGet(
+                () -> {
+                  Gap unknown =
+                      noImage.orElse(language.isEmpty() ? NO_LANGUAGE : ImageEvidence.NOT_OPENED);
+                  return new ProgramReader.Result(
+                      Dependencies.unknown(unknown),
+                      Fact.unavailable(reader.notInSource().orElse(unknown)));
+                });
+    return new ImageEvidence(
+        stored.map(StoredImage::image),
+        language.orElse(null),
+        launcher(template).map(Language::launcherPath),
+        stored.flatMap(
+            image ->
+                language
+                    .map(known -> Fact.of(TemplateVariables.read(template, known)))
+                    .orElse(Fact.unavailable(NO_LANGUAGE))),
+        program.dependencies(),
+        program.program());
+  }
+
+  private ProgramReader.Result program(
+      ProgramReader reader, Template template, Language language, Optional<Gap> noImage) {
+    return cloud
+        .reads()
+        .compute(
+            () ->
+                reader.read(
+                    TemplateVariables.withCommandSpec(template, language),
+                    language,
+                    externalIp,
+                    noImage),
+            ProgramReader.Result.unread(TOO_SLOW))
+        .join();
+  }
+
+  private Fact<Language> launcher(Template template) {
+    return FileTree.first(
+        stated.map(List::of).orElse(List.of(Language.values())),
+        language -> template.files().find(language.launcherPath()).map(path -> language));
+  }
+
+  private static Optional<Language> impliedLanguage(Image image, Template template) {
+    List<Language> configured = TemplateVariables.languages(template);
+    return configured.size() == 1
+        ? Optional.of(configured.get(0))
+        : image.startsLauncher().or(() -> configured.stream().findFirst());
+  }
+
+  // Another build may read programs differently, whatever its version says.
+  private static String thisBuild() {
+    File jar =
+        FileUtils.toFile(ImageFiles.class.getProtectionDomain().getCodeSource().getLocation());
+    return jar.length() + " " + jar.lastModified();
+  }
+}

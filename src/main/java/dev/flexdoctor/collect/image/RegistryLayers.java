@@ -1,0 +1,141 @@
+package dev.flexdoctor.collect.image;
+
+import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.Reads;
+import dev.flexdoctor.collect.cloud.Source;
+import dev.flexdoctor.collect.image.LayerStack.Slice;
+import dev.flexdoctor.collect.image.LayerStack.Turn;
+import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Gap;
+import dev.flexdoctor.text.Words;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntConsumer;
+import java.util.regex.Pattern;
+
+/**
+ * Gets one image's layers within a budget. Each is downloaded once, however many images have it.
+ */
+final class RegistryLayers {
+  private static final long MAX_LAYER_BYTES = 2_000_000_000L;
+  private static final long MAX_IMAGE_BYTES = 4_000_000_000L;
+  private static final long SMALL_BYTES = 16_000_000;
+  private static final int CONNECTIONS = 8;
+
+  /** The steps of a build that add a program or its packages, as opposed to an operating system. */
+  private static final Pattern ADDS_THE_PROGRAM =
+      Pattern.compile("(?i)\\b(COPY|pip3?|uv|poetry|pdm|conda|mvn|gradle|jib|beam|template)\\b|^$");
+
+  /**
+   * One entry of a manifest.
+   *
+   * @param madeBy its step of the build, or empty if the image does not say
+   */
+  record Descriptor(String digest, long size, String madeBy) {}
+
+  private record NamesKey(String digest) {}
+
+  private record DownloadKey(String digest, KeptFiles kept) {}
+
+  /** What all the downloads of a run share. */
+  private record Traffic(Semaphore connections, AtomicLong received, AtomicLong expected) {
+    Traffic() {
+      this(new Semaphore(CONNECTIONS, true), new AtomicLong(), new AtomicLong());
+    }
+  }
+
+  private final Cloud cloud;
+  private final RegistryClient client;
+  private final Source image;
+  private final String readLocally;
+  private final KeptFiles kept;
+  private final ImageCache cache;
+  private long budget = MAX_IMAGE_BYTES;
+
+  /** The command reads the image from the Docker engine, which has a higher limit. */
+  RegistryLayers(
+      Cloud cloud, RegistryClient client, Source image, String readLocally, KeptFiles kept) {
+    this.cloud = cloud;
+    this.client = client;
+    this.image = image;
+    this.readLocally = readLocally;
+    this.kept = kept;
+    this.cache = new ImageCache(cloud.config());
+  }
+
+  Slice slice(Descriptor layer) {
+    boolean cached = cache.has(LayerNames.cacheKey(layer.digest()));
+    Turn turn =
+        cached || layer.size() <= SMALL_BYTES
+            ? Turn.AT_ONCE
+            : ADDS_THE_PROGRAM.matcher(layer.madeBy()).find() ? Turn.LIKELY : Turn.LAST;
+    return new Slice(
+        turn,
+        () ->
+            cloud
+                .reads()
+                .once(
+                    new NamesKey(layer.digest()),
+                    () -> cached ? fromCache(layer) : download(layer)),
+        () -> download(layer).join());
+  }
+
+  private CompletableFuture<Fact<Layer>> fromCache(Descriptor layer) {
+    return Reads.fork(
+        () ->
+            cache
+                .get(LayerNames.cacheKey(layer.digest()))
+                .map(bytes -> Fact.of(LayerNames.decode(bytes)))
+                .orElseGet(() -> download(layer).join()));
+  }
+
+  private CompletableFuture<Fact<Layer>> download(Descriptor layer) {
+    return cloud.reads().once(new DownloadKey(layer.digest(), kept), () -> withinBudget(layer));
+  }
+
+  // Reads.once calls it for one layer at a time.
+  private CompletableFuture<Fact<Layer>> withinBudget(Descriptor layer) {
+    String what = "a layer of " + Words.size(layer.size());
+    if (layer.size() >= MAX_LAYER_BYTES || layer.size() > budget) {
+      return CompletableFuture.completedFuture(
+          Fact.unavailable(
+              new Gap(
+                  Gap.Kind.OVER_LIMIT,
+                  "Skipped %s: downloads stop at %s a layer and %s an image"
+                      .formatted(what, Words.size(MAX_LAYER_BYTES), Words.size(MAX_IMAGE_BYTES)),
+                  "Run " + readLocally)));
+    }
+    budget -= layer.size();
+    Traffic traffic = cloud.client(Traffic.class, Traffic::new);
+    traffic.expected().addAndGet(layer.size());
+    return cloud
+        .reads()
+        .lengthy(
+            new Source(image.api(), what, image.permission()),
+            () -> {
+              traffic.connections().acquire();
+              try {
+                return cloud.reads().retrying(() -> read(layer, traffic));
+              } finally {
+                traffic.connections().release();
+              }
+            });
+  }
+
+  private Layer read(Descriptor layer, Traffic traffic) throws IOException {
+    IntConsumer received =
+        count -> {
+          cloud.reads().deadline().noteProgress();
+          long total = traffic.expected().get();
+          cloud.progress().update(Math.min(total, traffic.received().addAndGet(count)), total);
+        };
+    try (Blob blob = client.blob(layer.digest(), received)) {
+      Layer read = Layer.read(blob, layer.size(), kept, Scratch.of(cloud));
+      blob.verify();
+      cache.put(LayerNames.cacheKey(layer.digest()), () -> LayerNames.encode(read));
+      return read;
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package dev.flexdoctor.text;
+
+import java.util.regex.Pattern;
+
+/** The names of options and fields that hold a secret, as parts of regular expressions. */
+final class SecretNames {
+  /** Each name holds one of these. */
+  static final String[] CUES = {
+    "pass", "pwd", "_pw", "-pw", "secret", "token", "credential", "key", "user.info"
+  };
+
+  private static final String WORD =
+      "(?i:passw(?:or)?d|passphrase|pwd|[_-]pw|(?<!by|com|sur|tres|over|under|multi|one|first|second|last)pass"
+          + "|secret|token|credentials?|auth\\.user\\.info"
+          + "|(?:api|access|private|secret|account|encryption|license|signing)[_.-]?key)";
+
+  /** With one of these after it, a name is about a secret, as {@code token_uri} is. */
+  private static final String NOT_THE_SECRET =
+      "(?!(?i:ids?|ur[il]|name|file|path|dir|type|kind|version|project|manager|location|region"
+          + "|endpoint|host|server|source|provider|factory|class|store|ref|arn|env|var|header|field"
+          + "|param|prefix|scopes?|len|length|count|size|limit|max|min|ttl|lifetime|timeout"
+          + "|expir[a-z]*+|required|enabled|mode|method|policy|rate|usage|through|auth[a-z]*+"
+          + "|encrypt[a-z]*+|kms|error|exception|response|request|not|missing|invalid|found|set"
+          + "|status|at)(?![a-z]))";
+
+  /** With the endings that only say how the secret is written. */
+  static final String PLAIN = WORD + "(?i:[_.-]?(?:value|string|data|json|b64|base64|\\d))?";
+
+  /** Also {@code password_prod} and {@code apiKeyStaging}. Prose and class names can look so. */
+  static final String QUALIFIED =
+      PLAIN
+          + "(?:[_-]%1$s[A-Za-z0-9]{1,16}+|(?<=[a-z])%1$s[A-Z][a-z0-9]{1,15}+){0,2}"
+              .formatted(NOT_THE_SECRET);
+
+  private static final Pattern AT_END = Pattern.compile(QUALIFIED + "$");
+
+  private SecretNames() {}
+
+  static boolean matches(String name) {
+    return AT_END.matcher(name).find();
+  }
+}

@@ -10,10 +10,13 @@ import dev.flexdoctor.testing.FakeIam;
 import dev.flexdoctor.testing.FakeImage;
 import dev.flexdoctor.testing.FakeJob;
 import dev.flexdoctor.testing.Programs;
+import dev.flexdoctor.testing.Release;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,30 +31,46 @@ import org.junit.jupiter.api.io.TempDir;
 /** The unpacked release, started as users start it. */
 class ReleaseIT {
   @TempDir static Path scratch;
-  private static Path launcher;
+  private static Release release;
 
   @BeforeAll
   static void unpack() throws IOException {
-    Path folder = Files.createDirectory(scratch.resolve("with some spaces"));
-    try (DirectoryStream<Path> archives =
-        Files.newDirectoryStream(Path.of("target"), "flexdoctor-*.tar.gz")) {
-      assertThat(
-              Child.run(
-                      Map.of(),
-                      "tar",
-                      "-xzf",
-                      archives.iterator().next().toString(),
-                      "--strip-components=1",
-                      "-C",
-                      folder.toString())
-                  .exit())
-          .isZero();
-    }
-    assertThat(folder.toFile().list())
+    release = Release.unpack(scratch);
+    assertThat(release.folder().toFile().list())
         .contains("bin", "lib", "completions", "man", "docs", "LICENSE");
-    launcher =
-        Files.createSymbolicLink(
-            scratch.resolve("linked"), scratch.relativize(folder.resolve("bin/flexdoctor")));
+  }
+
+  @Test
+  void everyClassThatAServiceFileNamesIsInTheJar() throws IOException {
+    try (FileSystem jar =
+            FileSystems.newFileSystem(release.folder().resolve("lib/flexdoctor.jar"));
+        Stream<Path> services = Files.list(jar.getPath("META-INF/services"))) {
+      List<String> providers = new ArrayList<>();
+      for (Path service : services.toList()) {
+        Files.readAllLines(service).stream()
+            .map(line -> line.replaceFirst("#.*", "").strip())
+            .filter(name -> !name.isEmpty())
+            .forEach(providers::add);
+      }
+      assertThat(providers)
+          .isNotEmpty()
+          .allSatisfy(name -> assertThat(jar.getPath(name.replace('.', '/') + ".class")).exists());
+    }
+  }
+
+  @Test
+  void aReportThatIsLostIsAnError() {
+    Assumptions.assumeTrue(Files.exists(Path.of("/dev/full")), "needs /dev/full");
+    Child run =
+        Child.run(
+            Map.of("XDG_CACHE_HOME", "/proc/none"),
+            "sh",
+            "-c",
+            "\"$0\" demo >/dev/full",
+            release.launcher().toString());
+
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(run.err()).hasLineCount(1).contains("No space left");
   }
 
   @Test
@@ -71,8 +90,8 @@ class ReleaseIT {
       Map<String, String> environment = new HashMap<>(cloud.environment());
       environment.putAll(Map.of("HOME", "/proc/none", "XDG_CACHE_HOME", ""));
 
-      Child diagnosis = flexdoctor(environment, "diagnose", job.id);
-      Child preflight = flexdoctor(environment, job.preflight().toArray(String[]::new));
+      Child diagnosis = release.run(environment, "diagnose", job.id);
+      Child preflight = release.run(environment, job.preflight().toArray(String[]::new));
 
       assertThat(diagnosis.err() + preflight.err()).isEmpty();
       assertThat(diagnosis.out())
@@ -90,7 +109,7 @@ class ReleaseIT {
 
     List<CompletableFuture<Child>> runs =
         IntStream.range(0, 4)
-            .mapToObj(run -> Reads.fork(() -> flexdoctor(environment, "demo")))
+            .mapToObj(run -> Reads.fork(() -> release.run(environment, "demo")))
             .toList();
 
     assertThat(runs.stream().map(CompletableFuture::join).distinct())
@@ -102,12 +121,12 @@ class ReleaseIT {
       Thread.sleep(100);
     }
     assertThat(cache.toFile().list()).singleElement().asString().endsWith(".jsa");
-    assertThat(flexdoctor(environment, "demo")).isEqualTo(runs.get(0).join());
+    assertThat(release.run(environment, "demo")).isEqualTo(runs.get(0).join());
 
     Path archive = cache.resolve(cache.toFile().list()[0]);
     Files.delete(archive);
     Files.writeString(archive, "damaged");
-    assertThat(flexdoctor(environment, "demo")).isEqualTo(runs.get(0).join());
+    assertThat(release.run(environment, "demo")).isEqualTo(runs.get(0).join());
   }
 
   @Test
@@ -122,8 +141,8 @@ class ReleaseIT {
     Path tools = Files.createDirectory(scratch.resolve("tools"));
     Files.createSymbolicLink(tools.resolve("readlink"), Programs.require("readlink"));
 
-    Child tooOld = flexdoctor(Map.of("JAVA_HOME", old.getParent().toString()), "demo");
-    Child missing = flexdoctor(Map.of("JAVA_HOME", "", "PATH", tools.toString()), "demo");
+    Child tooOld = release.run(Map.of("JAVA_HOME", old.getParent().toString()), "demo");
+    Child missing = release.run(Map.of("JAVA_HOME", "", "PATH", tools.toString()), "demo");
 
     assertThat(tooOld.err()).hasLineCount(1).contains("Java 17 or newer", "1.8.0_392");
     assertThat(missing.err()).hasLineCount(1).contains("none was found");
@@ -137,7 +156,7 @@ class ReleaseIT {
           new ProcessBuilder(
               "env",
               "--default-signal=INT",
-              launcher.toString(),
+              release.launcher().toString(),
               "logs",
               new FakeJob(cloud).succeeds().id,
               "--follow");
@@ -153,11 +172,5 @@ class ReleaseIT {
       assertThat(following.waitFor()).isEqualTo(130);
       assertThat(following.getErrorStream()).isEmpty();
     }
-  }
-
-  private static Child flexdoctor(Map<String, String> environment, String... args) {
-    return Child.run(
-        environment,
-        Stream.concat(Stream.of(launcher.toString()), Stream.of(args)).toArray(String[]::new));
   }
 }

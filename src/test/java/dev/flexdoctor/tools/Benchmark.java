@@ -2,6 +2,7 @@ package dev.flexdoctor.tools;
 
 import dev.flexdoctor.testing.Child;
 import dev.flexdoctor.testing.FakeCloud;
+import dev.flexdoctor.testing.FakeIam;
 import dev.flexdoctor.testing.FakeJob;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,14 +35,25 @@ public final class Benchmark {
     System.out.println(
         "| Work | Time | Memory | Compared with | Ratio | Goal |\n|---|--:|--:|---|--:|---|");
     try (FakeCloud small = new FakeCloud();
-        FakeCloud large = new FakeCloud()) {
+        FakeCloud large = new FakeCloud();
+        FakeCloud registry = new FakeCloud()) {
+      benchmark.awaitClassArchive(small);
       benchmark.live(small, large);
+      benchmark.largePreflights(registry);
       benchmark.offline(small);
     } finally {
       PathUtils.delete(benchmark.scratch);
     }
     // The servers' libraries leave threads behind.
     System.exit(0);
+  }
+
+  // The launcher makes it in the background.
+  private void awaitClassArchive(FakeCloud cloud) throws IOException {
+    do {
+      median(cloud, 0, 1, flexdoctor("--version"));
+    } while (Stream.of(scratch.resolve("cache/flexdoctor").toFile().list())
+        .noneMatch(name -> name.endsWith(".jsa")));
   }
 
   private void live(FakeCloud small, FakeCloud large) throws IOException {
@@ -89,6 +101,53 @@ public final class Benchmark {
     }
     slower("`logs JOB_ID`", ours(small, 0, "logs", job.id), diagnose, "");
     slower("`errors JOB_ID`", ours(small, 0, "errors", job.id), diagnose, "");
+  }
+
+  private void largePreflights(FakeCloud cloud) throws IOException {
+    String[] preflight = new FakeJob(cloud).preflight().toArray(String[]::new);
+    Workloads.mistypedImage().serve(cloud, FakeIam.IMAGE);
+    Workloads.addLatency(cloud);
+    Cost tiny = ours(cloud, 1, preflight);
+
+    String plan = Workloads.terraformPlan(scratch.resolve("plan.json"), 37_000_000).toString();
+    row(
+        "`preflight`, a 37 MB Terraform plan",
+        median(
+            cloud,
+            1,
+            RUNS,
+            List.of(
+                List.of(
+                    "env",
+                    "FLEXDOCTOR_JAVA_OPTS=-XX:MaxRAM=512m",
+                    "bin/flexdoctor",
+                    "preflight",
+                    "--terraform-plan",
+                    plan))),
+        "",
+        "",
+        "a 512 MB container");
+
+    Workloads.largeImage().serve(cloud, FakeIam.IMAGE);
+    Workloads.addLatency(cloud);
+    cloud.limitBandwidth(20_000_000);
+    row(
+        "`preflight`, an 800 MB image at 20 MB/s",
+        median(cloud, 1, 1, flexdoctor(preflight)),
+        "",
+        "",
+        "");
+    Cost again = median(cloud, 1, RUNS, flexdoctor(preflight));
+    row(
+        "The same again",
+        again,
+        "a tiny image, %.2f s".formatted(tiny.seconds()),
+        "%.1fx its time".formatted(again.seconds() / tiny.seconds()),
+        "at most 1.5x");
+  }
+
+  private static List<List<String>> flexdoctor(String... args) {
+    return List.of(Stream.concat(Stream.of("bin/flexdoctor"), Stream.of(args)).toList());
   }
 
   private void offline(FakeCloud cloud) throws IOException {
@@ -143,8 +202,7 @@ public final class Benchmark {
   }
 
   private Cost ours(FakeCloud cloud, int exit, String... args) throws IOException {
-    List<List<String>> command =
-        List.of(Stream.concat(Stream.of("bin/flexdoctor"), Stream.of(args)).toList());
+    List<List<String>> command = flexdoctor(args);
     // The first run warms the servers and the file cache.
     median(cloud, exit, 1, command);
     return median(cloud, exit, RUNS, command);
@@ -171,6 +229,7 @@ public final class Benchmark {
             "127.0.0.1",
             "https_proxy",
             environment.get("HTTPS_PROXY")));
+    environment.put("XDG_CACHE_HOME", scratch.resolve("cache").toString());
     Path peak = scratch.resolve("peak");
     List<Cost> costs = new ArrayList<>();
     for (int run = 0; run < runs; run++) {

@@ -5,6 +5,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import dev.flexdoctor.testing.FakeCloud;
 import dev.flexdoctor.testing.FakeIam;
+import dev.flexdoctor.testing.FakeImage;
 import dev.flexdoctor.testing.FakeJob;
 import dev.flexdoctor.testing.FakeVpc;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -147,5 +149,51 @@ final class Workloads {
             severity,
             "timestamp",
             time));
+  }
+
+  /** 800 MB in four layers, with an entry file that only all of them can show to be missing. */
+  static FakeImage largeImage() {
+    FakeImage image = mistypedImage().packed(FakeImage.Packing.GZIP);
+    Random random = new Random(1);
+    for (int layer = 0; layer < 4; layer++) {
+      image.layer();
+      for (int file = 0; file < 5000; file++) {
+        byte[] content = new byte[40_000];
+        random.nextBytes(content);
+        image.file("/usr/lib/part%d/%d/lib%d.so".formatted(layer, file / 50, file), content);
+      }
+    }
+    return image;
+  }
+
+  static FakeImage mistypedImage() {
+    return FakeImage.python().env("FLEX_TEMPLATE_PYTHON_PY_FILE", "/template/mian.py");
+  }
+
+  /** One launch among the resources of a large state. */
+  static Path terraformPlan(Path file, long bytes) throws IOException {
+    String change =
+        "{'address':'%1$s.r%2$d','type':'%1$s','change':{'actions':['%3$s'],'before':{%4$s},'after':{%4$s},'after_unknown':{}}}"
+            .replace('\'', '"');
+    String fields =
+        IntStream.range(0, 40)
+            .mapToObj(i -> "\"field_%1$d\":[{\"a\":\"v%1$d\",\"b\":%1$d}]".formatted(i))
+            .collect(Collectors.joining(","));
+    try (Writer out = Files.newBufferedWriter(file)) {
+      out.write("{\"format_version\":\"1.2\",\"resource_changes\":[");
+      for (long written = 0, i = 0; written < bytes; i++) {
+        String resource = change.formatted("google_bigquery_table", i, "no-op", fields) + ",";
+        out.write(resource);
+        written += resource.length();
+      }
+      out.write(
+          change.formatted(
+                  "google_dataflow_flex_template_job",
+                  0,
+                  "create",
+                  "\"name\":\"etl\",\"container_spec_gcs_path\":\"gs://templates/etl.json\"")
+              + "]}");
+    }
+    return file;
   }
 }

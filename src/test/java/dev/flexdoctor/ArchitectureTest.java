@@ -1,12 +1,18 @@
 package dev.flexdoctor;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.flexdoctor.catalogue.Catalogue;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -15,43 +21,74 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.flexdoctor");
 
+  /**
+   * Each layer, with those that it may use. All may use the two at the bottom, evidence and text.
+   */
+  private static final Map<String, String> LAYERS =
+      Map.ofEntries(
+          Map.entry("cli", "investigate collect rules engine report diagnosis catalogue logs"),
+          Map.entry("investigate", "collect rules engine diagnosis catalogue logs model"),
+          Map.entry("collect", "logs program model catalogue"),
+          Map.entry("report", "engine diagnosis catalogue logs"),
+          Map.entry("rules", "engine diagnosis catalogue logs model"),
+          Map.entry("engine", "diagnosis catalogue logs"),
+          Map.entry("logs", "diagnosis catalogue"),
+          Map.entry("program", ""),
+          Map.entry("model", "catalogue"),
+          Map.entry("diagnosis", "catalogue"),
+          Map.entry("catalogue", ""),
+          Map.entry("evidence", ""));
+
   @Test
   void dataFlowsOneWay() {
-    layeredArchitecture()
-        .consideringOnlyDependenciesInLayers()
-        .layer("cli")
-        .definedBy("dev.flexdoctor.cli..")
-        .layer("collect")
-        .definedBy("dev.flexdoctor.collect..")
-        .layer("rules")
-        .definedBy("dev.flexdoctor.rules..")
-        .layer("report")
-        .definedBy("dev.flexdoctor.report..")
-        .layer("diagnosis")
-        .definedBy("dev.flexdoctor.diagnosis..")
-        .layer("catalogue")
-        .definedBy("dev.flexdoctor.catalogue..")
-        .layer("model")
-        .definedBy("dev.flexdoctor.model..")
-        .layer("evidence")
-        .definedBy("dev.flexdoctor.evidence..")
-        .layer("text")
-        .definedBy("dev.flexdoctor.text..")
-        .whereLayer("cli")
-        .mayNotBeAccessedByAnyLayer()
-        .whereLayer("collect")
-        .mayOnlyBeAccessedByLayers("cli")
-        .whereLayer("rules")
-        .mayOnlyBeAccessedByLayers("cli")
-        .whereLayer("report")
-        .mayOnlyBeAccessedByLayers("cli")
-        .whereLayer("diagnosis")
-        .mayOnlyBeAccessedByLayers("cli", "rules", "report")
-        .whereLayer("evidence")
-        .mayOnlyAccessLayers("text")
-        .whereLayer("text")
-        .mayNotAccessAnyLayer()
+    LAYERS.forEach(
+        (layer, allowed) -> {
+          List<String> usable = Splitter.on(' ').splitToList(allowed + " evidence " + layer);
+          noClasses()
+              .that()
+              .resideInAPackage("dev.flexdoctor." + layer + "..")
+              .should()
+              .dependOnClassesThat()
+              .resideInAnyPackage(
+                  LAYERS.keySet().stream()
+                      .filter(other -> !usable.contains(other))
+                      .map(other -> "dev.flexdoctor." + other + "..")
+                      .toArray(String[]::new))
+              .check(PRODUCT);
+        });
+  }
+
+  @Test
+  void noPackagesFormACycle() {
+    slices().matching("dev.flexdoctor.(**)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void theEngineNamesNoParticularCause() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "dev.flexdoctor.engine..", "dev.flexdoctor.diagnosis..", "dev.flexdoctor.investigate..")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(".*\\.catalogue\\.\\w+Causes")
+        .orShould()
+        .callMethod(Catalogue.class, "byId", String.class)
         .check(PRODUCT);
+  }
+
+  @Test
+  void noConstructorStartsARead() {
+    assertThat(
+            PRODUCT.stream()
+                .flatMap(type -> type.getConstructors().stream())
+                .flatMap(constructor -> constructor.getMethodCallsFromSelf().stream())
+                .filter(
+                    call ->
+                        call.getTarget().getRawReturnType().isAssignableTo(CompletableFuture.class)
+                            || call.getName().matches("signIn|requireProject|getByName"))
+                .map(call -> call.getOrigin().getFullName()))
+        .isEmpty();
   }
 
   @Test
@@ -75,7 +112,8 @@ class ArchitectureTest {
   void onlyCollectorsAndCommandsTouchTheOutsideWorld() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("dev.flexdoctor.collect..", "dev.flexdoctor.cli..")
+        .resideOutsideOfPackages(
+            "dev.flexdoctor.collect..", "dev.flexdoctor.investigate..", "dev.flexdoctor.cli..")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(

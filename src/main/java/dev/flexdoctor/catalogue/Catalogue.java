@@ -39,7 +39,7 @@ public final class Catalogue {
   }
 
   /** The cause that a text shows, if any, given who may have written it. */
-  public static Optional<Match> match(String text, Set<Voice> voices) {
+  public static Optional<Match> match(String text, Set<SignatureScope> scopes) {
     String flat = flatten(text);
     String lowerCase = Ascii.toLowerCase(flat);
     Match best = null;
@@ -48,7 +48,7 @@ public final class Catalogue {
         boolean couldWin =
             best == null || signature.precedence().compareTo(best.signature().precedence()) < 0;
         int at =
-            couldWin && !Collections.disjoint(signature.voices(), voices)
+            couldWin && !Collections.disjoint(signature.scopes(), scopes)
                 ? signature.find(flat, lowerCase)
                 : -1;
         if (at >= 0) {

@@ -1,6 +1,7 @@
 package dev.flexdoctor.catalogue;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,12 @@ public record Cause(
     String detection,
     Fix fix,
     Guide guide,
+    Set<Trait> traits,
     List<Signature> signatures) {
+
+  public boolean is(Trait trait) {
+    return traits.contains(trait);
+  }
 
   static Draft of(String id, Milestone prevents, String title) {
     return new Draft(id, prevents, title);
@@ -49,6 +55,7 @@ public record Cause(
     private String detection = "";
     private Fix fix = Fix.advice("");
     private Guide guide = Guide.TROUBLESHOOTING;
+    private Set<Trait> traits = Set.of();
 
     private Draft(String id, Milestone prevents, String title) {
       this.id = id;
@@ -59,6 +66,11 @@ public record Cause(
 
     Draft listedUnder(Stage value) {
       stage = value;
+      return this;
+    }
+
+    Draft traits(Trait... values) {
+      traits = Set.of(values);
       return this;
     }
 
@@ -84,7 +96,7 @@ public record Cause(
 
     Cause shownBy(Signature... signatures) {
       return new Cause(
-          id, stage, prevents, title, meaning, detection, fix, guide, List.of(signatures));
+          id, stage, prevents, title, meaning, detection, fix, guide, traits, List.of(signatures));
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.flexdoctor.catalogue;
 
-import static dev.flexdoctor.catalogue.Voice.CRASH;
-import static dev.flexdoctor.catalogue.Voice.MACHINE;
-import static dev.flexdoctor.catalogue.Voice.PROGRAM;
+import static dev.flexdoctor.catalogue.SignatureScope.CRASH;
+import static dev.flexdoctor.catalogue.SignatureScope.MACHINE;
+import static dev.flexdoctor.catalogue.SignatureScope.PROGRAM;
 
 import java.util.List;
 
@@ -58,6 +58,7 @@ public final class DependencyCauses {
               "package-index-unreachable",
               Milestone.DEPENDENCIES_STAGED,
               "pip cannot reach its package index")
+          .traits(Trait.RETRIED)
           .means(
               "With a requirements file set, pip runs at every launch, even if the packages are"
                   + " installed. Private Google Access does not reach a public index.")

@@ -1,9 +1,9 @@
 package dev.flexdoctor.catalogue;
 
+import static dev.flexdoctor.catalogue.Certainty.PRESUMED;
 import static dev.flexdoctor.catalogue.Signature.Precedence.UNDERLYING;
-import static dev.flexdoctor.catalogue.Signature.Strength.IMPLIES;
-import static dev.flexdoctor.catalogue.Voice.CRASH;
-import static dev.flexdoctor.catalogue.Voice.MACHINE;
+import static dev.flexdoctor.catalogue.SignatureScope.CRASH;
+import static dev.flexdoctor.catalogue.SignatureScope.MACHINE;
 
 import java.util.List;
 
@@ -41,6 +41,7 @@ public final class ImageCauses {
               "image-pull-denied",
               Milestone.IMAGE_PULLED,
               "The service account cannot pull the image")
+          .traits(Trait.REFUSAL)
           .means(
               "The launcher pulls the image as the job's service account, which needs"
                   + " artifactregistry.repositories.downloadArtifacts on the repository."
@@ -72,6 +73,7 @@ public final class ImageCauses {
 
   public static final Cause IMAGE_NOT_FOUND =
       Cause.of("image-not-found", Milestone.IMAGE_PULLED, "The image does not exist")
+          .traits(Trait.PLAIN_FACT)
           .means(
               "The spec names a repository or tag that is not in the registry: it was never pushed,"
                   + " was cleaned up, or is mistyped.")
@@ -147,12 +149,12 @@ public final class ImageCauses {
                           + " /(var/log/dataflow|var/opt/google|opt/google|dataflow)\\S*:"
                           + " permission denied")
                   .alsoFrom(CRASH)
-                  .only(IMPLIES),
+                  .only(PRESUMED),
               Signature.of(
                       CRASH,
                       "Permission denied: '/var/opt/google",
                       "Permission denied: '/var/log/dataflow")
-                  .only(IMPLIES));
+                  .only(PRESUMED));
 
   public static final Cause TEMPLATE_ENV_INVALID =
       Cause.of(
@@ -218,6 +220,7 @@ public final class ImageCauses {
               Milestone.RESULT_READ,
               "Pulling the image used up the launch's time")
           .listedUnder(Stage.IMAGE)
+          .traits(Trait.SETTLED_BY_TIMING)
           .means(
               "The launch's 12 minutes include the pull, and a small launcher VM unpacks several"
                   + " gigabytes slowly.")
@@ -236,6 +239,7 @@ public final class ImageCauses {
               "entrypoint-overridden",
               Milestone.LAUNCHER_STARTED,
               "The image's entrypoint ran instead of the launcher")
+          .traits(Trait.LOG_DECIDES)
           .means(
               "The container started something other than the template launcher, so nobody wrote a"
                   + " result. Dataflow usually replaces the entrypoint, so a foreign one alone"
@@ -256,6 +260,7 @@ public final class ImageCauses {
               Milestone.RESULT_READ,
               "The workers' image starts the launcher")
           .listedUnder(Stage.IMAGE)
+          .traits(Trait.WARNING_ONLY)
           .means(
               "The launch itself succeeds, but workers run their image's entrypoint, and the"
                   + " template launcher rejects a worker's flags.")

@@ -23,6 +23,14 @@ public enum Milestone {
     this.stage = stage;
   }
 
+  public static Milestone last() {
+    return values()[values().length - 1];
+  }
+
+  public boolean isAfter(Milestone other) {
+    return compareTo(other) > 0;
+  }
+
   public Stage stage() {
     return stage;
   }

@@ -1,19 +1,15 @@
 package dev.flexdoctor.catalogue;
 
+import static dev.flexdoctor.catalogue.Certainty.SUSPECTED;
 import static dev.flexdoctor.catalogue.Signature.Precedence.GENERAL;
-import static dev.flexdoctor.catalogue.Signature.Strength.HINTS;
-import static dev.flexdoctor.catalogue.Signature.Strength.IMPLIES;
-import static dev.flexdoctor.catalogue.Voice.CRASH;
-import static dev.flexdoctor.catalogue.Voice.MACHINE;
-import static dev.flexdoctor.catalogue.Voice.SERVICE;
+import static dev.flexdoctor.catalogue.SignatureScope.CRASH;
+import static dev.flexdoctor.catalogue.SignatureScope.MACHINE;
+import static dev.flexdoctor.catalogue.SignatureScope.SERVICE;
 
 import java.util.List;
 
 /** Why the launcher VM cannot reach Google's APIs. */
 public final class NetworkCauses {
-  private static final String DENIAL =
-      "Firewall rule (?:\\S*[:/])?(?P<RULE>[\\w-]+) in (?P<HOST_PROJECT>[\\w.:-]+)";
-  private static final String NETWORK_RULE = "rule network:(?P<NETWORK>[\\w-]+)/";
 
   public static final Cause PRIVATE_GOOGLE_ACCESS_OFF =
       Cause.of(
@@ -46,6 +42,7 @@ public final class NetworkCauses {
 
   public static final Cause GOOGLE_APIS_ROUTE_MISSING =
       Cause.of("google-apis-route-missing", Milestone.NETWORK_UP, "No route leads to Google's APIs")
+          .traits(Trait.PER_HOST)
           .means(
               "Even with Private Google Access, the network needs a route through the default"
                   + " internet gateway to the addresses that Google's names resolve to.")
@@ -63,10 +60,11 @@ public final class NetworkCauses {
               Signature.of(MACHINE, "network is unreachable", "no route to host")
                   .with("gcr\\.io|pkg\\.dev|googleapis\\.com")
                   .unless("dial (tcp|udp) \\[|lookup ")
-                  .only(HINTS));
+                  .only(SUSPECTED));
 
   public static final Cause EGRESS_BLOCKED =
       Cause.of("egress-blocked", Milestone.NETWORK_UP, "A firewall blocks the way to Google's APIs")
+          .traits(Trait.PER_HOST)
           .means(
               "A VPC firewall rule or a firewall policy denies TCP 443 from the launcher to the"
                   + " addresses that Google's names resolve to.")
@@ -79,19 +77,6 @@ public final class NetworkCauses {
               "flexdoctor check private-access {JOB_ID} --project={PROJECT}")
           .see(Guide.ROUTES_AND_FIREWALL)
           .shownBy(
-              Signature.of(MACHINE, "denied the launcher's connection to 199.36.153.")
-                  .with(":443$")
-                  .naming(DENIAL, NETWORK_RULE)
-                  .says("Firewall rule {RULE} blocks the way to Google's APIs"),
-              Signature.of(MACHINE, "denied the launcher's connection")
-                  .with(":443$")
-                  .only(IMPLIES)
-                  .naming(DENIAL, NETWORK_RULE)
-                  .says("Firewall rule {RULE} blocks the launcher's HTTPS connections")
-                  .fix(
-                      "Allow TCP 443 to the addresses that Google's names resolve to in {NETWORK},"
-                          + " with a lower priority number than {RULE}. This gives the rule:",
-                      "flexdoctor check private-access {JOB_ID} --project={PROJECT}"),
               Signature.of(
                       MACHINE,
                       "i/o timeout",
@@ -103,7 +88,7 @@ public final class NetworkCauses {
                       "context deadline exceeded")
                   .with("gcr\\.io|pkg\\.dev|googleapis\\.com")
                   .unless("lookup ")
-                  .only(HINTS)
+                  .only(SUSPECTED)
                   .ranked(GENERAL)
                   .says(
                       "The launcher's connections to Google time out: a firewall, a missing route"
@@ -115,6 +100,7 @@ public final class NetworkCauses {
   public static final Cause DNS_UNRESOLVABLE =
       Cause.of(
               "dns-unresolvable", Milestone.NETWORK_UP, "A Google name does not resolve in the VPC")
+          .traits(Trait.PER_HOST)
           .means(
               "The launcher needs gcr.io (for its logging container, wherever the template's image"
                   + " is), the image's host, Storage and Logging. A private zone without the record"
@@ -153,6 +139,7 @@ public final class NetworkCauses {
               "launcher-logs-lost",
               Milestone.NETWORK_UP,
               "The launcher's logs do not reach Cloud Logging")
+          .traits(Trait.WARNING_ONLY, Trait.HIDES_LOGS)
           .means(
               "An exclusion drops the launcher's lines, or its account may not write logs. That"
                   + " fails no launch, but it hides why one failed.")

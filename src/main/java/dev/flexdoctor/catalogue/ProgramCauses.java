@@ -1,11 +1,11 @@
 package dev.flexdoctor.catalogue;
 
+import static dev.flexdoctor.catalogue.Certainty.PRESUMED;
 import static dev.flexdoctor.catalogue.Signature.Precedence.GENERAL;
 import static dev.flexdoctor.catalogue.Signature.Precedence.UNDERLYING;
-import static dev.flexdoctor.catalogue.Signature.Strength.IMPLIES;
-import static dev.flexdoctor.catalogue.Voice.CRASH;
-import static dev.flexdoctor.catalogue.Voice.MACHINE;
-import static dev.flexdoctor.catalogue.Voice.PROGRAM;
+import static dev.flexdoctor.catalogue.SignatureScope.CRASH;
+import static dev.flexdoctor.catalogue.SignatureScope.MACHINE;
+import static dev.flexdoctor.catalogue.SignatureScope.PROGRAM;
 
 import java.util.List;
 
@@ -83,7 +83,7 @@ public final class ProgramCauses {
                       "status=9/KILL",
                       "Signals.SIGKILL")
                   .alsoFrom(MACHINE)
-                  .only(IMPLIES)
+                  .only(PRESUMED)
                   .says("The program was killed, as it is when the launcher runs out of memory"));
 
   public static final Cause GO_SDK_FLAG_BUG =
@@ -326,6 +326,7 @@ public final class ProgramCauses {
               "pipeline-options-overridden",
               Milestone.JOB_FILE_WRITTEN,
               "The program lost the launcher's pipeline options")
+          .traits(Trait.NOT_A_CRASH)
           .means(
               "The launcher passes the runner, project, region, job name and template location. A"
                   + " program that drops or replaces them runs the pipeline on the launcher or"
@@ -353,7 +354,7 @@ public final class ProgramCauses {
                       "To access the Dataflow monitoring console")
                   .says("The program submitted an ordinary job instead of writing the job file"),
               Signature.of(PROGRAM, "annotate_downstream_side_inputs", "Created Worker handler")
-                  .only(IMPLIES)
+                  .only(PRESUMED)
                   .says("The pipeline ran on the launcher, with the direct runner"),
               Signature.of(PROGRAM, "Discarding unparseable args")
                   .with("--(template_location|runner)\\b"),
@@ -366,13 +367,14 @@ public final class ProgramCauses {
                       "DataflowRunner requires gcpTempLocation, but failed to retrieve")
                   .unless("Caused by|403|does not exist")
                   .ranked(UNDERLYING)
-                  .only(IMPLIES));
+                  .only(PRESUMED));
 
   public static final Cause PROGRAM_DENIED_ACCESS =
       Cause.of(
               "program-denied-access",
               Milestone.JOB_FILE_WRITTEN,
               "The program was refused a resource while building the graph")
+          .traits(Trait.RETRIED, Trait.REFUSAL)
           .means(
               "Code that runs before the pipeline does, such as reading a schema or a secret, runs"
                   + " on the launcher as the job's service account.")
@@ -413,6 +415,7 @@ public final class ProgramCauses {
               "program-endpoint-unreachable",
               Milestone.JOB_FILE_WRITTEN,
               "The program could not reach a service while building the graph")
+          .traits(Trait.RETRIED)
           .means(
               "Code that runs before the pipeline does connects from the launcher VM, which may"
                   + " lack the network tags that firewall rules give the workers.")
@@ -460,6 +463,7 @@ public final class ProgramCauses {
               Milestone.RESULT_READ,
               "The program wrote the job file and did not exit")
           .listedUnder(Stage.PROGRAM)
+          .traits(Trait.SETTLED_BY_TIMING)
           .means(
               "The launcher reports only when the program's process ends. A client or pool that"
                   + " owns threads, a server or a loop keeps it alive.")
@@ -494,6 +498,7 @@ public final class ProgramCauses {
               "program-exception",
               Milestone.JOB_FILE_WRITTEN,
               "The program crashed while building the graph")
+          .traits(Trait.GENERIC_CRASH, Trait.REFUSAL)
           .means(
               "The program ended with an error that no other cause covers. Dataflow logs its output"
                   + " as INFO, so the reason stands before the line that is marked as an error.")
@@ -509,6 +514,7 @@ public final class ProgramCauses {
   public static final Cause STAGING_REPEATED =
       Cause.of(
               "staging-repeated", Milestone.JOB_FILE_WRITTEN, "The program runs its pipeline twice")
+          .traits(Trait.WARNING_ONLY)
           .means(
               "Leaving a with block runs the pipeline, so a run() in or after it stages everything"
                   + " a second time.")
@@ -522,6 +528,7 @@ public final class ProgramCauses {
               "logging-options-invalid",
               Milestone.JOB_FILE_WRITTEN,
               "A logging option will not do what it is meant to")
+          .traits(Trait.WARNING_ONLY)
           .means(
               "A level is misspelt, overrides are not one JSON map, the option belongs to another"
                   + " language or Beam version, or the program replaces the handlers that ship its"

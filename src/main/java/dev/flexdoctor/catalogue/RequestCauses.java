@@ -1,9 +1,9 @@
 package dev.flexdoctor.catalogue;
 
 import static dev.flexdoctor.catalogue.Signature.Precedence.UNDERLYING;
-import static dev.flexdoctor.catalogue.Voice.CRASH;
-import static dev.flexdoctor.catalogue.Voice.MACHINE;
-import static dev.flexdoctor.catalogue.Voice.SERVICE;
+import static dev.flexdoctor.catalogue.SignatureScope.CRASH;
+import static dev.flexdoctor.catalogue.SignatureScope.MACHINE;
+import static dev.flexdoctor.catalogue.SignatureScope.SERVICE;
 
 import java.util.List;
 
@@ -19,6 +19,7 @@ public final class RequestCauses {
               Milestone.RESULT_READ,
               "A VPC Service Controls perimeter refused a call")
           .listedUnder(Stage.REQUEST)
+          .traits(Trait.ANY_STAGE, Trait.RETRIED, Trait.NOT_A_CRASH, Trait.EXPLAINS_REFUSALS)
           .means(
               "The launch crosses a service perimeter: the spec, the image, the staging bucket or a"
                   + " data source is on the other side. This can happen at any stage.")
@@ -173,6 +174,7 @@ public final class RequestCauses {
               "template-spec-unreadable",
               Milestone.JOB_CREATED,
               "Dataflow could not read the template's spec")
+          .traits(Trait.REFUSAL)
           .means(
               "The spec file is missing, is not valid JSON, or may not be read by the caller. A"
                   + " principal access boundary can also keep a caller from Google's own"
@@ -244,6 +246,7 @@ public final class RequestCauses {
   public static final Cause LAUNCH_QUEUE_DELAY =
       Cause.of("launch-queue-delay", Milestone.VM_CREATED, "The launch waited in Dataflow's queue")
           .listedUnder(Stage.REQUEST)
+          .traits(Trait.DELAYS_ONLY, Trait.SETTLED_BY_TIMING)
           .means(
               "Launches wait in a regional queue before their VM is created, and the queue can back"
                   + " up. Nothing in the template is at fault.")

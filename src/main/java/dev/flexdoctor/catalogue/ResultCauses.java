@@ -1,8 +1,8 @@
 package dev.flexdoctor.catalogue;
 
-import static dev.flexdoctor.catalogue.Voice.CRASH;
-import static dev.flexdoctor.catalogue.Voice.MACHINE;
-import static dev.flexdoctor.catalogue.Voice.SERVICE;
+import static dev.flexdoctor.catalogue.SignatureScope.CRASH;
+import static dev.flexdoctor.catalogue.SignatureScope.MACHINE;
+import static dev.flexdoctor.catalogue.SignatureScope.SERVICE;
 
 import java.util.List;
 
@@ -15,6 +15,7 @@ public final class ResultCauses {
               Milestone.OBJECT_WRITTEN,
               "The service account cannot write and read the launch's files")
           .listedUnder(Stage.RESULT)
+          .traits(Trait.RETRIED, Trait.REFUSAL)
           .means(
               "The launcher writes the job file, its log and the result under the staging location,"
                   + " as the job's service account. That needs storage.objects.create and"
@@ -39,6 +40,7 @@ public final class ResultCauses {
 
   public static final Cause STORAGE_ERRORS =
       Cause.of("storage-errors", Milestone.RESULT_READ, "Cloud Storage failed during the launch")
+          .traits(Trait.TEMPORARY, Trait.RETRIED)
           .means(
               "Cloud Storage answered with server errors, or the path to it was congested, while"
                   + " the launch's files were written or read.")
@@ -72,6 +74,7 @@ public final class ResultCauses {
 
   public static final Cause TRANSIENT_FAILURE =
       Cause.of("transient-failure", Milestone.RESULT_READ, "The failure did not recur")
+          .traits(Trait.LAST_RESORT)
           .means(
               "Nothing that can be read is wrong, and the same job launches at other times."
                   + " Something passing failed, or the fault has been mended since.")

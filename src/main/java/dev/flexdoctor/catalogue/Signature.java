@@ -18,25 +18,20 @@ import org.jspecify.annotations.Nullable;
  * Words that show a cause. A text matches when it holds one of the phrases and passes the
  * conditions, all without regard to case. Conditions are RE2, so matching is linear.
  *
- * @param naming patterns whose groups, named after slots, pull the user's names out of the text
- * @param summary more specific than the cause's title; used when all its slots are known
+ * @param naming patterns whose groups, named after placeholders, pull the user's names out of the
+ *     text
+ * @param summary more specific than the cause's title; used when all its placeholders are known
  */
 public record Signature(
-    Set<Voice> voices,
+    Set<SignatureScope> scopes,
     List<String> phrases,
     List<String> required,
     List<String> forbidden,
     List<String> naming,
-    Strength strength,
+    Certainty certainty,
     Precedence precedence,
     @Nullable String summary,
     @Nullable Fix fix) {
-
-  public enum Strength {
-    STATES,
-    IMPLIES,
-    HINTS
-  }
 
   /** Which signature wins when several match one error. */
   public enum Precedence {
@@ -49,34 +44,34 @@ public record Signature(
   // Few patterns are needed in any one run, and compiling them all would double the start-up.
   private static final Map<String, Pattern> COMPILED = new ConcurrentHashMap<>();
 
-  static Signature of(Voice voice, String... phrases) {
+  static Signature of(SignatureScope scope, String... phrases) {
     return new Signature(
-        Set.of(voice),
+        Set.of(scope),
         Arrays.stream(phrases).map(phrase -> phrase.toLowerCase(Locale.ROOT)).toList(),
         List.of(),
         List.of(),
         List.of(),
-        Strength.STATES,
+        Certainty.STATED,
         Precedence.SPECIFIC,
         null,
         null);
   }
 
-  Signature alsoFrom(Voice... more) {
-    Set<Voice> all = EnumSet.copyOf(voices);
+  Signature alsoFrom(SignatureScope... more) {
+    Set<SignatureScope> all = EnumSet.copyOf(scopes);
     all.addAll(List.of(more));
     return new Signature(
-        all, phrases, required, forbidden, naming, strength, precedence, summary, fix);
+        all, phrases, required, forbidden, naming, certainty, precedence, summary, fix);
   }
 
   Signature with(String pattern) {
     return new Signature(
-        voices,
+        scopes,
         phrases,
         plus(required, pattern),
         forbidden,
         naming,
-        strength,
+        certainty,
         precedence,
         summary,
         fix);
@@ -84,12 +79,12 @@ public record Signature(
 
   Signature unless(String pattern) {
     return new Signature(
-        voices,
+        scopes,
         phrases,
         required,
         plus(forbidden, pattern),
         naming,
-        strength,
+        certainty,
         precedence,
         summary,
         fix);
@@ -97,40 +92,40 @@ public record Signature(
 
   Signature naming(String... patterns) {
     return new Signature(
-        voices,
+        scopes,
         phrases,
         required,
         forbidden,
         plus(naming, patterns),
-        strength,
+        certainty,
         precedence,
         summary,
         fix);
   }
 
-  Signature only(Strength weaker) {
+  Signature only(Certainty weaker) {
     return new Signature(
-        voices, phrases, required, forbidden, naming, weaker, precedence, summary, fix);
+        scopes, phrases, required, forbidden, naming, weaker, precedence, summary, fix);
   }
 
   Signature ranked(Precedence place) {
     return new Signature(
-        voices, phrases, required, forbidden, naming, strength, place, summary, fix);
+        scopes, phrases, required, forbidden, naming, certainty, place, summary, fix);
   }
 
   Signature says(String wording) {
     return new Signature(
-        voices, phrases, required, forbidden, naming, strength, precedence, wording, fix);
+        scopes, phrases, required, forbidden, naming, certainty, precedence, wording, fix);
   }
 
   Signature fix(String text, String command) {
     return new Signature(
-        voices,
+        scopes,
         phrases,
         required,
         forbidden,
         naming,
-        strength,
+        certainty,
         precedence,
         summary,
         new Fix(text, command));
@@ -165,14 +160,14 @@ public record Signature(
         .orElse(-1);
   }
 
-  /** Adds the names that the text holds. An earlier pattern wins a slot. */
-  public Names namesIn(String text, Names known) {
-    Names names = known;
+  /** Adds the names that the text holds. An earlier pattern wins a placeholder. */
+  public ResourceNames namesIn(String text, ResourceNames known) {
+    ResourceNames names = known;
     for (String pattern : Lists.reverse(naming)) {
       Matcher found = matcher(pattern, text);
       if (found.find()) {
-        for (String slot : found.pattern().namedGroups().keySet()) {
-          names = names.with(Slot.valueOf(slot), found.group(slot));
+        for (String placeholder : found.pattern().namedGroups().keySet()) {
+          names = names.with(Placeholder.valueOf(placeholder), found.group(placeholder));
         }
       }
     }

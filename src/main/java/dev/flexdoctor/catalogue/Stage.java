@@ -8,5 +8,9 @@ public enum Stage {
   IMAGE,
   DEPENDENCIES,
   PROGRAM,
-  RESULT
+  RESULT;
+
+  public static Stage last() {
+    return values()[values().length - 1];
+  }
 }

@@ -2,8 +2,8 @@ package dev.flexdoctor.catalogue;
 
 import static dev.flexdoctor.catalogue.Signature.Precedence.GENERAL;
 import static dev.flexdoctor.catalogue.Signature.Precedence.UNDERLYING;
-import static dev.flexdoctor.catalogue.Voice.CRASH;
-import static dev.flexdoctor.catalogue.Voice.SERVICE;
+import static dev.flexdoctor.catalogue.SignatureScope.CRASH;
+import static dev.flexdoctor.catalogue.SignatureScope.SERVICE;
 
 import java.util.List;
 
@@ -230,6 +230,7 @@ public final class VmCauses {
               "subnet-invalid",
               Milestone.VM_CREATED,
               "The network or subnet is not one that the launcher can use")
+          .traits(Trait.PLAIN_FACT)
           .means(
               "The network or subnet does not exist, is in another region, or is written wrongly. A"
                   + " custom-mode network needs a subnet to be named.")
@@ -271,6 +272,7 @@ public final class VmCauses {
               "service-account-unusable",
               Milestone.VM_CREATED,
               "The service account cannot be used")
+          .traits(Trait.PLAIN_FACT)
           .means(
               "The account that the launcher runs as is deleted or disabled, or belongs to another"
                   + " project that does not let this one use it.")

@@ -1,22 +1,13 @@
 package dev.flexdoctor.cli;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import static dev.flexdoctor.evidence.network.NetworkEvidence.NETWORK;
 
-import dev.flexdoctor.catalogue.NetworkCauses;
-import dev.flexdoctor.catalogue.VmCauses;
-import dev.flexdoctor.collect.BadInput;
-import dev.flexdoctor.collect.cloud.Cloud;
-import dev.flexdoctor.collect.network.LiveProber;
 import dev.flexdoctor.diagnosis.Diagnosis;
 import dev.flexdoctor.evidence.Evidence;
-import dev.flexdoctor.evidence.network.Probe;
-import dev.flexdoctor.model.network.RequiredHost;
-import dev.flexdoctor.rules.Doctor;
-import dev.flexdoctor.rules.network.LiveFaults;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
+import dev.flexdoctor.investigate.CheckInvestigation;
+import dev.flexdoctor.report.summary.ReviewSummary;
+import dev.flexdoctor.rules.Rules;
+import dev.flexdoctor.text.BadInput;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,7 +22,7 @@ import picocli.CommandLine.Option;
       "  flexdoctor check dns --subnetwork regions/us-east1/subnetworks/etl",
       "  flexdoctor check dns --live --region us-east1"
     })
-final class CheckDnsCommand extends NetworkCheck {
+final class CheckDnsCommand extends LaunchCheck {
   private static final int MAX_PORT = 65_535;
 
   @Option(
@@ -69,37 +60,16 @@ final class CheckDnsCommand extends NetworkCheck {
   }
 
   @Override
-  Diagnosis check(Cloud opened, Evidence known) {
+  Diagnosis check(CheckInvestigation investigation) {
     if (live) {
-      return checkLive(known);
+      return ReviewSummary.of(
+          "DNS from this machine",
+          review(Rules.LIVE_DNS, investigation.probe(resolver, port, cloud.timeout())));
     }
-    Evidence evidence = withNetwork(opened, known);
+    Evidence evidence = investigation.read(Rules.DNS);
     // A subnet that is not there explains why nothing could be resolved; otherwise it is off topic.
-    boolean unresolved = requireNonNull(evidence.network()).lookups().isEmpty();
-    return Doctor.check(
-        "DNS",
-        evidence,
-        unresolved
-            ? Set.of(NetworkCauses.DNS_UNRESOLVABLE, VmCauses.SUBNET_INVALID)
-            : Set.of(NetworkCauses.DNS_UNRESOLVABLE),
-        List.of());
-  }
-
-  private Diagnosis checkLive(Evidence known) {
-    LiveProber prober = new LiveProber(resolver, cloud.timeout());
-    List<CompletableFuture<Probe>> probes =
-        RequiredHost.of(known.launch()).stream()
-            .map(
-                required ->
-                    prober.probe(required.name(), requireNonNullElse(port, required.port())))
-            .toList();
-    return Doctor.check(
-        "DNS from this machine",
-        known,
-        Set.of(
-            NetworkCauses.DNS_UNRESOLVABLE,
-            NetworkCauses.EGRESS_BLOCKED,
-            NetworkCauses.GOOGLE_APIS_ROUTE_MISSING),
-        LiveFaults.of(probes.stream().map(CompletableFuture::join).toList(), known.launch()));
+    boolean unresolved = evidence.require(NETWORK).lookups().isEmpty();
+    return ReviewSummary.of(
+        "DNS", review(unresolved ? Rules.SUBNET.and(Rules.DNS) : Rules.DNS, evidence));
   }
 }

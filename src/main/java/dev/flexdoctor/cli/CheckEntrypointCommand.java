@@ -2,14 +2,14 @@ package dev.flexdoctor.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.flexdoctor.collect.BadInput;
-import dev.flexdoctor.collect.cloud.Cloud;
-import dev.flexdoctor.collect.image.ImageCollector;
 import dev.flexdoctor.collect.image.ImageRequest;
 import dev.flexdoctor.collect.image.ImageRequest.Place;
 import dev.flexdoctor.diagnosis.Diagnosis;
 import dev.flexdoctor.evidence.Evidence;
-import dev.flexdoctor.rules.EntrypointCheck;
+import dev.flexdoctor.investigate.CheckInvestigation;
+import dev.flexdoctor.report.summary.ImageSummary;
+import dev.flexdoctor.rules.Rules;
+import dev.flexdoctor.text.BadInput;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -38,14 +38,15 @@ final class CheckEntrypointCommand extends LaunchCheck {
   }
 
   @Override
-  Diagnosis check(Cloud opened, Evidence known) {
-    if (known.history() == null && known.launch().image() == null) {
+  Diagnosis check(CheckInvestigation investigation) {
+    Evidence known = investigation.known();
+    if (!investigation.hasJob() && known.launch().image() == null) {
       throw new BadInput("Give a job id, or the template's image with --image");
     }
     ImageRequest request =
         ImageRequest.of(
             requireNonNullElse(place, Place.usualFor(known)), ImageRequest.Depth.ENTRYPOINT);
-    return EntrypointCheck.judge(
-        known.toBuilder().image(ImageCollector.collect(opened, known.launch(), request)).build());
+    return ImageSummary.ofEntrypoint(
+        review(Rules.ENTRYPOINT, investigation.read(Rules.ENTRYPOINT, request)));
   }
 }

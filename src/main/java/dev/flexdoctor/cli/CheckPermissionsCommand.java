@@ -2,20 +2,15 @@ package dev.flexdoctor.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.flexdoctor.catalogue.Cause;
-import dev.flexdoctor.collect.BadInput;
-import dev.flexdoctor.collect.access.AccessCollector;
-import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.diagnosis.Diagnosis;
-import dev.flexdoctor.diagnosis.Outcome;
 import dev.flexdoctor.evidence.Evidence;
 import dev.flexdoctor.evidence.Launch;
-import dev.flexdoctor.evidence.Project;
-import dev.flexdoctor.rules.Doctor;
-import dev.flexdoctor.rules.access.AccessRules;
-import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
+import dev.flexdoctor.investigate.CheckInvestigation;
+import dev.flexdoctor.report.summary.ReviewSummary;
+import dev.flexdoctor.rules.Rules;
+import dev.flexdoctor.text.BadInput;
+import java.util.Objects;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -35,45 +30,18 @@ final class CheckPermissionsCommand extends LaunchCheck {
   }
 
   @Override
-  Diagnosis check(Cloud opened, Evidence known) {
-    if (known.history() == null
-        && known.launch().staging() == null
-        && known.launch().image() == null
-        && known.launch().subnetwork() == null
-        && known.launch().serviceAccount() == null) {
+  Diagnosis check(CheckInvestigation investigation) {
+    Launch named = investigation.known().launch();
+    if (!investigation.hasJob()
+        && Stream.of(named.staging(), named.image(), named.subnetwork(), named.serviceAccount())
+            .allMatch(Objects::isNull)) {
       throw new BadInput(
           "Give a job id, or --service-account-email with --staging-location, --image or"
               + " --subnetwork");
     }
-    Evidence signed = signedIn(opened, known);
-    Launch named = signed.launch();
-    // A planned launch that names no account runs as the default one; for a past one it is unknown.
-    Launch launched =
-        known.history() != null || named.serviceAccount() != null
-            ? named
-            : named.toBuilder()
-                .serviceAccount(
-                    opened
-                        .project(opened.requireProject())
-                        .join()
-                        .found()
-                        .map(Project::defaultServiceAccount)
-                        .orElse(null))
-                .build();
-    Evidence evidence =
-        signed.toBuilder()
-            .launch(launched)
-            .access(AccessCollector.collect(opened, launched))
-            .build();
-    Set<Cause> causes =
-        AccessRules.ALL.stream()
-            .flatMap(rule -> rule.check(evidence).stream())
-            .map(Outcome::cause)
-            .collect(Collectors.toSet());
-    return Doctor.check(
-        "Permissions of " + requireNonNullElse(launched.serviceAccount(), "the launch"),
-        evidence,
-        causes,
-        List.of());
+    Evidence evidence = investigation.read(Rules.PERMISSIONS);
+    return ReviewSummary.of(
+        "Permissions of " + requireNonNullElse(evidence.launch().serviceAccount(), "the launch"),
+        review(Rules.PERMISSIONS, evidence));
   }
 }

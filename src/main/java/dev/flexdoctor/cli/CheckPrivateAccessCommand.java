@@ -1,14 +1,9 @@
 package dev.flexdoctor.cli;
 
-import dev.flexdoctor.catalogue.Cause;
-import dev.flexdoctor.catalogue.NetworkCauses;
-import dev.flexdoctor.catalogue.VmCauses;
-import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.diagnosis.Diagnosis;
-import dev.flexdoctor.evidence.Evidence;
-import dev.flexdoctor.rules.Doctor;
-import java.util.List;
-import java.util.Set;
+import dev.flexdoctor.investigate.CheckInvestigation;
+import dev.flexdoctor.report.summary.ReviewSummary;
+import dev.flexdoctor.rules.Rules;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -22,19 +17,14 @@ import picocli.CommandLine.Command;
       "  flexdoctor check private-access --disable-public-ips \\",
       "    --subnetwork regions/us-east1/subnetworks/etl"
     })
-final class CheckPrivateAccessCommand extends NetworkCheck {
+final class CheckPrivateAccessCommand extends LaunchCheck {
   CheckPrivateAccessCommand(Host host) {
     super(host);
   }
 
   @Override
-  Diagnosis check(Cloud opened, Evidence known) {
-    Set<Cause> causes =
-        Set.of(
-            VmCauses.SUBNET_INVALID,
-            NetworkCauses.PRIVATE_GOOGLE_ACCESS_OFF,
-            NetworkCauses.GOOGLE_APIS_ROUTE_MISSING,
-            NetworkCauses.EGRESS_BLOCKED);
-    return Doctor.check("Private access", withNetwork(opened, known), causes, List.of());
+  Diagnosis check(CheckInvestigation investigation) {
+    return ReviewSummary.of(
+        "Private access", review(Rules.PRIVATE_ACCESS, investigation.read(Rules.PRIVATE_ACCESS)));
   }
 }

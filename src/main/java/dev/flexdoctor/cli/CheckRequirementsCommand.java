@@ -1,18 +1,17 @@
 package dev.flexdoctor.cli;
 
-import dev.flexdoctor.collect.BadInput;
-import dev.flexdoctor.collect.cloud.Cloud;
-import dev.flexdoctor.collect.image.ImageCollector;
+import static java.util.Objects.requireNonNull;
+
 import dev.flexdoctor.collect.image.ImageRequest;
-import dev.flexdoctor.collect.program.PipDownload;
 import dev.flexdoctor.diagnosis.Diagnosis;
 import dev.flexdoctor.evidence.Evidence;
 import dev.flexdoctor.evidence.Launch;
-import dev.flexdoctor.evidence.image.ImageEvidence;
-import dev.flexdoctor.rules.RequirementsCheck;
+import dev.flexdoctor.investigate.CheckInvestigation;
+import dev.flexdoctor.report.summary.ImageSummary;
+import dev.flexdoctor.rules.Rules;
+import dev.flexdoctor.text.BadInput;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,7 +24,7 @@ import picocli.CommandLine.Option;
       "  flexdoctor check requirements 2026-03-01_09_15_42-1234567890123456789",
       "  flexdoctor check requirements --requirements requirements.txt --measure"
     })
-final class CheckRequirementsCommand extends NetworkCheck {
+final class CheckRequirementsCommand extends LaunchCheck {
   @Option(
       names = "--requirements",
       paramLabel = "FILE",
@@ -49,11 +48,12 @@ final class CheckRequirementsCommand extends NetworkCheck {
   }
 
   @Override
-  Diagnosis check(Cloud opened, Evidence known) {
+  Diagnosis check(CheckInvestigation investigation) {
+    Evidence known = investigation.known();
     if (requirements == null && measure) {
       throw new BadInput("--measure needs --requirements FILE");
     }
-    if (requirements == null && known.history() == null && known.launch().image() == null) {
+    if (requirements == null && !investigation.hasJob() && known.launch().image() == null) {
       throw new BadInput("Give a job id, --image or --requirements");
     }
     if (limitSeconds != null && limitSeconds <= 0) {
@@ -63,26 +63,15 @@ final class CheckRequirementsCommand extends NetworkCheck {
         Launch.builder()
             .timeout(limitSeconds == null ? null : Duration.ofSeconds(limitSeconds))
             .build();
-    boolean hasNetwork = known.launch().subnetwork() != null || known.launch().network() != null;
-    Evidence base = hasNetwork ? withNetwork(opened, known) : known;
-    Launch named = limited.orElse(base.launch());
-
-    ImageEvidence image =
-        ImageCollector.collect(
-            opened,
-            named,
+    Evidence read =
+        investigation.read(
+            Rules.REQUIREMENTS,
             new ImageRequest(
                 ImageRequest.Place.usualFor(known), ImageRequest.Depth.LAYERS, null, requirements));
-    Evidence evidence = base.toBuilder().launch(named).image(image).build();
-    return RequirementsCheck.judge(
-        evidence,
-        Optional.ofNullable(measure ? requirements : null)
-            .map(
-                file ->
-                    PipDownload.measure(
-                        file,
-                        image.dependencies().buildsFromSource(),
-                        named.timeLimit(),
-                        host.environment())));
+    Evidence evidence = read.withLaunch(limited.orElse(read.launch()));
+    return ImageSummary.ofRequirements(
+        review(
+            Rules.REQUIREMENTS,
+            measure ? investigation.measure(evidence, requireNonNull(requirements)) : evidence));
   }
 }

@@ -1,12 +1,12 @@
 package dev.flexdoctor.cli;
 
-import dev.flexdoctor.collect.BadInput;
-import dev.flexdoctor.collect.cloud.Cloud;
-import dev.flexdoctor.collect.cloud.OrgPolicies;
 import dev.flexdoctor.diagnosis.Diagnosis;
-import dev.flexdoctor.evidence.Evidence;
-import dev.flexdoctor.evidence.Fact;
-import dev.flexdoctor.rules.SerialConsoleCheck;
+import dev.flexdoctor.engine.PostMortem;
+import dev.flexdoctor.engine.SerialConsoleReview;
+import dev.flexdoctor.investigate.CheckInvestigation;
+import dev.flexdoctor.report.summary.SerialConsoleSummary;
+import dev.flexdoctor.rules.Rules;
+import dev.flexdoctor.text.BadInput;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -40,12 +40,8 @@ final class CheckSerialCommand extends LaunchCheck {
   }
 
   @Override
-  Diagnosis check(Cloud opened, Evidence known) {
-    return SerialConsoleCheck.judge(
-        known,
-        SerialConsoleCheck.hasOutput(known)
-            ? Fact.absent()
-            : OrgPolicies.effective(opened, opened.requireProject(), SerialConsoleCheck.CONSTRAINT)
-                .join());
+  Diagnosis check(CheckInvestigation investigation) {
+    return SerialConsoleSummary.of(
+        SerialConsoleReview.of(PostMortem.of(Rules.ALL, investigation.serialConsole())));
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.flexdoctor.collect.snapshot.Demo;
 import dev.flexdoctor.report.Page;
-import dev.flexdoctor.rules.Doctor;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +32,10 @@ final class DemoCommand implements Callable<Integer> {
   public Integer call() {
     output.report(
         host,
-        progress -> Doctor.diagnose(requireNonNullElse(demo, Demo.PRIVATE_ACCESS).evidence()));
+        progress ->
+            DiagnoseCommand.diagnose(
+                requireNonNullElse(demo, Demo.PRIVATE_ACCESS)
+                    .evidence(DiagnoseCommand.savedParts())));
     if (demo == null && output.format == ReportOptions.Format.TEXT) {
       Page page = host.page().end().write("That launch is made up. So are these:").end();
       Stream.of(Demo.values())

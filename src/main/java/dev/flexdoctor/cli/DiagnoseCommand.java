@@ -3,28 +3,36 @@ package dev.flexdoctor.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.io.ByteStreams;
-import dev.flexdoctor.collect.BadInput;
+import dev.flexdoctor.catalogue.Stage;
 import dev.flexdoctor.collect.TextInput;
 import dev.flexdoctor.collect.cloud.Cloud;
-import dev.flexdoctor.collect.job.Given;
-import dev.flexdoctor.collect.job.JobFinder;
 import dev.flexdoctor.collect.job.JobTarget;
-import dev.flexdoctor.collect.logfile.SavedLogs;
+import dev.flexdoctor.collect.logfile.LogFiles;
 import dev.flexdoctor.collect.snapshot.Snapshots;
+import dev.flexdoctor.diagnosis.Diagnosis;
+import dev.flexdoctor.diagnosis.StageRow;
+import dev.flexdoctor.engine.PostMortem;
 import dev.flexdoctor.evidence.Evidence;
-import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Launch;
-import dev.flexdoctor.evidence.history.History;
+import dev.flexdoctor.evidence.Part;
+import dev.flexdoctor.evidence.history.ConfigChange;
 import dev.flexdoctor.evidence.history.Job;
-import dev.flexdoctor.evidence.log.SavedLog;
-import dev.flexdoctor.model.logs.LaunchNames;
-import dev.flexdoctor.rules.Doctor;
+import dev.flexdoctor.investigate.JobInvestigation;
+import dev.flexdoctor.investigate.LaunchOverrides;
+import dev.flexdoctor.investigate.SavedLogInvestigation;
+import dev.flexdoctor.investigate.WatchedJob;
+import dev.flexdoctor.report.summary.LaunchSummary;
+import dev.flexdoctor.rules.Rules;
+import dev.flexdoctor.text.BadInput;
+import dev.flexdoctor.text.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -109,12 +117,21 @@ final class DiagnoseCommand implements Callable<Integer> {
             progress -> {
               Evidence evidence =
                   snapshot != null
-                      ? Snapshots.load(snapshot)
+                      ? Snapshots.load(snapshot, savedParts())
                       : logs.isEmpty() ? fromCloud(progress) : fromLogs(progress);
               trySaving(file -> Snapshots.save(evidence, file), progress::notice);
-              return Doctor.diagnose(evidence);
+              return diagnose(evidence);
             });
     return saveFailed ? Main.BAD_INPUT : exit;
+  }
+
+  static Diagnosis diagnose(Evidence evidence) {
+    return LaunchSummary.of(PostMortem.of(Rules.ALL, evidence));
+  }
+
+  /** Whatever a rule or the engine reads, a snapshot may hold. */
+  static List<Part<?>> savedParts() {
+    return Stream.concat(Rules.ALL.reads().stream(), Stream.of(ConfigChange.CHANGES)).toList();
   }
 
   // The evidence may be gone or slow to read again, so a failed save does not cost the diagnosis.
@@ -151,20 +168,11 @@ final class DiagnoseCommand implements Callable<Integer> {
 
   private Evidence fromLogs(ProgressLine progress) {
     JobOptions.InFiles source = job.inFiles(logs);
-    SavedLog saved = SavedLogs.collect(source.files(), host.in(), source.job(), progress);
-    History history =
-        History.of(saved.lines(), Gap.notGiven("The saved log does not show this", ""))
-            .saved(new History.Saved(saved.absoluteTimes(), saved.omitted(), saved.otherJobs()))
-            .build();
-    Launch named =
-        Launch.builder().jobId(saved.jobId()).project(cloud.project).region(job.region).build();
-    return Evidence.of(
-            launch
-                .given(job.region, host, null)
-                .around(named.orElse(LaunchNames.in(saved.lines()))),
-            host.clock().instant())
-        .history(history)
-        .build();
+    return SavedLogInvestigation.read(
+        LogFiles.open(source.files(), host.in(), progress),
+        Launch.builder().jobId(source.job()).project(cloud.project).region(job.region).build(),
+        launch.overrides(job.region, host, null),
+        host.clock().instant());
   }
 
   private Evidence fromCloud(ProgressLine progress) {
@@ -175,20 +183,37 @@ final class DiagnoseCommand implements Callable<Integer> {
                 ? Optional.of(job.withFlags(JobTarget.fromLaunchOutput(launchOutput())))
                 : job.target();
     Cloud opened = cloud.open(host, named.map(JobTarget::project).orElse(null), progress);
-    Given given = launch.given(job.region, host, opened);
+    LaunchOverrides overrides = launch.overrides(job.region, host, opened);
     JobTarget target = named.orElseGet(() -> latestFailure(opened));
+    JobInvestigation investigation = new JobInvestigation(opened, target, overrides, host.clock());
     if (wait) {
-      return new Watch(host, pollInterval, progress).follow(opened, target, given);
+      Set<Stage> announced = EnumSet.noneOf(Stage.class);
+      return WatchedJob.follow(
+          investigation,
+          pollInterval,
+          soFar -> showProgress(LaunchSummary.of(soFar), announced, progress),
+          progress::notice);
     }
     progress.show("Reading the evidence of " + target.id() + "…");
-    return new Investigation(opened, target, given, host.clock()).everything();
+    return investigation.everything();
+  }
+
+  private static void showProgress(Diagnosis soFar, Set<Stage> announced, ProgressLine progress) {
+    for (StageRow row : soFar.timeline()) {
+      if ((row.status() == StageRow.Status.OK || row.status() == StageRow.Status.SLOW)
+          && announced.add(row.stage())) {
+        progress.notice(
+            Words.kebab(row.stage())
+                + " passed"
+                + (row.took() == null ? "" : " in " + Words.duration(row.took())));
+      }
+    }
+    progress.show(soFar.headline());
   }
 
   private JobTarget latestFailure(Cloud opened) {
-    opened.signIn();
     Job failed =
-        new JobFinder(opened, opened.requireProject())
-            .latestFailedLaunch(job.region, requireNonNullElse(jobName, ""));
+        JobInvestigation.latestFailure(opened, job.region, requireNonNullElse(jobName, ""));
     host.notice("The latest failed launch is " + failed.id());
     return job.withFlags(new JobTarget(failed.id(), null, failed.region(), null));
   }

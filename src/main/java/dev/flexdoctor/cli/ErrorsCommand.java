@@ -3,25 +3,26 @@ package dev.flexdoctor.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.CannotProceed;
 import dev.flexdoctor.collect.MutedGroups;
 import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.collect.cloud.LongRead;
 import dev.flexdoctor.collect.job.JobTarget;
-import dev.flexdoctor.collect.logfile.SavedErrors;
-import dev.flexdoctor.collect.logs.JobLogQuery;
-import dev.flexdoctor.collect.logs.JobLogs;
-import dev.flexdoctor.collect.logs.LineRedactor;
-import dev.flexdoctor.collect.logs.LoggedJob;
+import dev.flexdoctor.collect.logfile.LogFiles;
 import dev.flexdoctor.diagnosis.ErrorSummary;
 import dev.flexdoctor.diagnosis.Verdict;
+import dev.flexdoctor.engine.errors.ErrorGroups;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.log.Severity;
+import dev.flexdoctor.investigate.logs.JobLogQuery;
+import dev.flexdoctor.investigate.logs.JobLogs;
+import dev.flexdoctor.investigate.logs.LoggedJob;
+import dev.flexdoctor.logs.LineRedactor;
+import dev.flexdoctor.logs.forms.SavedErrors;
 import dev.flexdoctor.report.ErrorsJson;
 import dev.flexdoctor.report.ErrorsText;
-import dev.flexdoctor.rules.errors.ErrorGroups;
+import dev.flexdoctor.text.BadInput;
 import dev.flexdoctor.text.Redactor;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -132,10 +133,8 @@ final class ErrorsCommand implements Callable<Integer> {
       Instant start, ErrorGroups groups, Progress progress, LineRedactor redactor) {
     JobOptions.InFiles source = named.inFiles(logs);
     SavedErrors.read(
-        source.files(),
-        host.in(),
+        LogFiles.open(source.files(), host.in(), progress),
         source.job(),
-        progress,
         redactor,
         error -> {
           if (error.time() == null || !error.time().isBefore(start)) {

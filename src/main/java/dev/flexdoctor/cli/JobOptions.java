@@ -1,8 +1,8 @@
 package dev.flexdoctor.cli;
 
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.job.JobTarget;
 import dev.flexdoctor.evidence.JobId;
+import dev.flexdoctor.text.BadInput;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.flexdoctor.cli;
 
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.cloud.GcloudConfig;
 import dev.flexdoctor.collect.plan.Argument;
 import dev.flexdoctor.collect.plan.Environment;
@@ -10,6 +9,7 @@ import dev.flexdoctor.collect.plan.LaunchRequest;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.SourceLocation;
 import dev.flexdoctor.evidence.plan.Request;
+import dev.flexdoctor.text.BadInput;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;

@@ -1,8 +1,6 @@
 package dev.flexdoctor.cli;
 
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.cloud.Cloud;
-import dev.flexdoctor.collect.job.Given;
 import dev.flexdoctor.collect.plan.Spec;
 import dev.flexdoctor.collect.plan.UserFiles;
 import dev.flexdoctor.evidence.Fact;
@@ -11,6 +9,8 @@ import dev.flexdoctor.evidence.GcsPath;
 import dev.flexdoctor.evidence.ImageName;
 import dev.flexdoctor.evidence.Language;
 import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.investigate.LaunchOverrides;
+import dev.flexdoctor.text.BadInput;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -75,8 +75,9 @@ final class LaunchOptions {
    * @param region completes a subnet's bare name
    * @param cloud null if the network may not be used
    */
-  Given given(@Nullable String region, Host host, @Nullable Cloud cloud) {
-    return new Given(flags(region), spec == null ? Launch.UNKNOWN : read(spec, host, cloud));
+  LaunchOverrides overrides(@Nullable String region, Host host, @Nullable Cloud cloud) {
+    return new LaunchOverrides(
+        flags(region), spec == null ? Launch.UNKNOWN : read(spec, host, cloud));
   }
 
   private static Launch read(String location, Host host, @Nullable Cloud cloud) {

@@ -1,21 +1,21 @@
 package dev.flexdoctor.cli;
 
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.CannotProceed;
 import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.collect.cloud.LongRead;
 import dev.flexdoctor.collect.job.JobFinder;
 import dev.flexdoctor.collect.job.JobTarget;
-import dev.flexdoctor.collect.logs.BigQueryJobs;
-import dev.flexdoctor.collect.logs.JobLogQuery;
-import dev.flexdoctor.collect.logs.JobLogs;
-import dev.flexdoctor.collect.logs.LoggedJob;
 import dev.flexdoctor.diagnosis.Verdict;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.log.LogStream;
+import dev.flexdoctor.investigate.logs.BigQueryJobs;
+import dev.flexdoctor.investigate.logs.JobLogQuery;
+import dev.flexdoctor.investigate.logs.JobLogs;
+import dev.flexdoctor.investigate.logs.LoggedJob;
 import dev.flexdoctor.report.BigQueryJobLines;
 import dev.flexdoctor.report.LogLines;
 import dev.flexdoctor.report.LogQueryLines;
+import dev.flexdoctor.text.BadInput;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -131,7 +131,7 @@ final class LogsCommand implements Callable<Integer> {
         follow ? logs.follow(interval, host.clock()) : logs.read(host.clock().instant());
     if (gap.isPresent()) {
       host.notice(gap.get().sentence());
-      return logs.madeUpFor() ? 0 : Verdict.INCONCLUSIVE.exitCode();
+      return logs.otherSourcesSufficed() ? 0 : Verdict.INCONCLUSIVE.exitCode();
     }
     if (printed == 0) {
       requireKnown(cloud, job);

@@ -2,10 +2,10 @@ package dev.flexdoctor.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.CannotProceed;
-import dev.flexdoctor.collect.ConfigCollector;
 import dev.flexdoctor.diagnosis.Verdict;
+import dev.flexdoctor.investigate.WarmUp;
+import dev.flexdoctor.text.BadInput;
 import dev.flexdoctor.text.Redactor;
 import java.util.Arrays;
 import java.util.List;
@@ -77,7 +77,7 @@ public final class Main {
             && (List.of("diagnose", "preflight").contains(args.get(0))
                 || List.of("dns", "private-access", "requirements").contains(args.get(1)));
     if (readsNetwork && !offline) {
-      ConfigCollector.preload();
+      WarmUp.beforeArguments();
     }
   }
 

@@ -5,21 +5,21 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import dev.flexdoctor.catalogue.Cause;
-import dev.flexdoctor.collect.BadInput;
-import dev.flexdoctor.collect.CannotProceed;
 import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.collect.cloud.GcloudConfig;
 import dev.flexdoctor.collect.plan.LaunchRequest;
 import dev.flexdoctor.collect.plan.Metadata;
-import dev.flexdoctor.collect.plan.PlanCollector;
 import dev.flexdoctor.collect.plan.RequestFile;
 import dev.flexdoctor.collect.plan.Spec;
+import dev.flexdoctor.collect.plan.TemplateOverrides;
 import dev.flexdoctor.collect.plan.TerraformPlan;
 import dev.flexdoctor.collect.plan.UserFiles;
 import dev.flexdoctor.diagnosis.Diagnosis;
-import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Language;
-import dev.flexdoctor.rules.plan.Preflight;
+import dev.flexdoctor.investigate.PlanInvestigation;
+import dev.flexdoctor.report.summary.ReviewSummary;
+import dev.flexdoctor.rules.Preflight;
+import dev.flexdoctor.text.BadInput;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -59,8 +59,6 @@ import picocli.CommandLine.Parameters;
     })
 final class PreflightCommand implements Callable<Integer> {
   private static final String DEFAULT_REGION = "us-central1";
-  private static final Gap OFFLINE =
-      Gap.notGiven("Google Cloud is not read offline", "Run without --offline");
 
   @Parameters(
       paramLabel = "JOB_NAME",
@@ -155,34 +153,27 @@ final class PreflightCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     checkUsage();
-    PlanCollector.StandIns standIns =
-        new PlanCollector.StandIns(
+    TemplateOverrides overrides =
+        new TemplateOverrides(
             image,
             language,
             metadataFile == null ? null : Metadata.read(files, metadataFile),
             source,
             requirements);
-    return report.report(host, progress -> judge(standIns, progress));
+    return report.report(host, progress -> judge(overrides, progress));
   }
 
-  private Diagnosis judge(PlanCollector.StandIns standIns, ProgressLine progress) {
+  private Diagnosis judge(TemplateOverrides overrides, ProgressLine progress) {
     Cloud cloud = cloudOptions.openForImages(host, null, progress);
-    Gap cutOff = offline ? OFFLINE : signIn(cloud);
-    PlanCollector collector = new PlanCollector(cloud, cutOff, standIns, host.clock().instant());
-    return Preflight.judge(collector.collect(requests(cloud, cutOff == null)), skipped, strict);
+    PlanInvestigation investigation =
+        PlanInvestigation.open(cloud, offline, overrides, host.clock().instant());
+    return ReviewSummary.ofPreflights(
+        investigation.collect(requests(cloud, investigation)).stream()
+            .map(evidence -> Preflight.of(evidence, skipped, strict))
+            .toList());
   }
 
-  /** Null if there are credentials. Without them, what can be judged offline still is. */
-  private static @Nullable Gap signIn(Cloud cloud) {
-    try {
-      cloud.signIn();
-      return null;
-    } catch (CannotProceed e) {
-      return new Gap(Gap.Kind.NO_CREDENTIALS, String.valueOf(e.getMessage()), "");
-    }
-  }
-
-  private List<LaunchRequest> requests(Cloud cloud, boolean online) {
+  private List<LaunchRequest> requests(Cloud cloud, PlanInvestigation investigation) {
     if (terraformPlan != null) {
       // Terraform's provider reads these two variables.
       GcloudConfig config = cloud.config();
@@ -195,7 +186,7 @@ final class PreflightCommand implements Callable<Integer> {
               .orElse(null),
           Optional.ofNullable(region).or(() -> config.variable("GOOGLE_REGION")).orElse(null));
     }
-    String project = online ? cloud.requireProject() : cloud.configuredProject().orElse(null);
+    String project = investigation.defaultProject();
     if (requestFile != null) {
       return List.of(RequestFile.read(files, requestFile, project, region));
     }

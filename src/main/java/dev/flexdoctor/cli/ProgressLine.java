@@ -5,7 +5,7 @@ import dev.flexdoctor.text.Printable;
 import dev.flexdoctor.text.Words;
 
 /** One line on a terminal's stderr that shows that work goes on, and is wiped when it ends. */
-final class ProgressLine implements Progress, AutoCloseable {
+public final class ProgressLine implements Progress, AutoCloseable {
   private static final int BAR = 30;
   private static final long REDRAW_NANOS = 100_000_000;
 
@@ -18,7 +18,7 @@ final class ProgressLine implements Progress, AutoCloseable {
     this.host = host;
   }
 
-  synchronized void show(String text) {
+  public synchronized void show(String text) {
     if (host.errIsTerminal() && !closed && (drawn > 0 || !text.isEmpty())) {
       String line = Printable.line(text);
       host.err()
@@ -33,7 +33,7 @@ final class ProgressLine implements Progress, AutoCloseable {
   }
 
   /** Tells the user something, on a line of its own. */
-  synchronized void notice(String text) {
+  public synchronized void notice(String text) {
     show("");
     host.notice(text);
   }

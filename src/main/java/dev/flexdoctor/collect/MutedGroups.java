@@ -1,5 +1,6 @@
 package dev.flexdoctor.collect;
 
+import dev.flexdoctor.text.BadInput;
 import dev.flexdoctor.text.Printable;
 import java.nio.file.Path;
 import java.util.HashSet;

@@ -2,6 +2,7 @@ package dev.flexdoctor.collect;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.flexdoctor.text.BadInput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;

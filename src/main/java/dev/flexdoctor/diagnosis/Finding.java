@@ -1,6 +1,7 @@
 package dev.flexdoctor.diagnosis;
 
-import dev.flexdoctor.catalogue.RequestCauses;
+import dev.flexdoctor.catalogue.Cause;
+import dev.flexdoctor.catalogue.Trait;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +18,11 @@ public record Finding(Confidence confidence, Outcome.Found fault, @Nullable Stri
     return confidence != Confidence.POSSIBLE;
   }
 
-  /** A wait in the queue is a fact about a launch, but one that it can outlast. */
+  public Cause cause() {
+    return fault.cause();
+  }
+
   public boolean endsLaunch() {
-    return firm() && !fault.cause().equals(RequestCauses.LAUNCH_QUEUE_DELAY);
+    return firm() && !cause().is(Trait.DELAYS_ONLY);
   }
 }

@@ -1,12 +1,16 @@
 package dev.flexdoctor.diagnosis;
 
 import dev.flexdoctor.catalogue.Cause;
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Fix;
 import dev.flexdoctor.catalogue.Milestone;
-import dev.flexdoctor.catalogue.Names;
+import dev.flexdoctor.catalogue.ResourceNames;
+import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.SourceLocation;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,21 +18,22 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Outcome {
   Cause cause();
 
-  /** How sure a rule is that a fault exists. Ranking turns this into the report's confidence. */
-  enum Certainty {
-    /** The launch's own output states it. */
-    STATED,
-    /** Configuration proves that a launch would fail: it blocks a preflight. */
-    PROVEN,
-    /**
-     * All that is readable shows the fault, as with no visible grant under an unreadable folder: a
-     * warning in a preflight, and likely if a launch failed at that point.
-     */
-    PRESUMED,
-    /** Timing alone shows it. */
-    TIMED,
-    /** It may or may not matter: never more than possible. */
-    SUSPECTED
+  /** Judges a fact that was read. One that was not leaves the cause unchecked. */
+  static <T> Outcome judge(
+      Cause cause, Fact<T> fact, Function<T, Outcome> ifPresent, Supplier<Outcome> ifAbsent) {
+    return fact.gap()
+        .<Outcome>map(gap -> new NotChecked(cause, gap))
+        .or(() -> fact.found().map(ifPresent))
+        .orElseGet(ifAbsent);
+  }
+
+  /** Rules a cause out, unless part of what bears on it was not read. */
+  static Outcome cleared(Cause cause, @Nullable Gap unread, String reason) {
+    return unread == null ? new RuledOut(cause, reason) : new NotChecked(cause, unread);
+  }
+
+  static <T extends Outcome> Stream<T> only(Class<T> kind, List<? extends Outcome> outcomes) {
+    return outcomes.stream().filter(kind::isInstance).map(kind::cast);
   }
 
   /**
@@ -49,7 +54,11 @@ public sealed interface Outcome {
 
     /** With the catalogue's milestone, and its fix filled with these names. */
     public static Found of(
-        Cause cause, Certainty certainty, String summary, Names names, List<Quote> evidence) {
+        Cause cause,
+        Certainty certainty,
+        String summary,
+        ResourceNames names,
+        List<Quote> evidence) {
       return new Found(
           cause,
           certainty,
@@ -66,14 +75,7 @@ public sealed interface Outcome {
 
     /** No surer than the limit. */
     public Found atMost(Certainty limit) {
-      return new Found(
-          cause,
-          certainty.compareTo(limit) > 0 ? certainty : limit,
-          prevents,
-          summary,
-          evidence,
-          fix,
-          location);
+      return new Found(cause, certainty.atMost(limit), prevents, summary, evidence, fix, location);
     }
 
     public Found quoting(Quote more) {
@@ -91,7 +93,7 @@ public sealed interface Outcome {
       return withEvidence(Stream.concat(evidence.stream(), theirs));
     }
 
-    private Found withEvidence(Stream<Quote> quotes) {
+    public Found withEvidence(Stream<Quote> quotes) {
       return new Found(
           cause, certainty, prevents, summary, quotes.distinct().toList(), fix, location);
     }

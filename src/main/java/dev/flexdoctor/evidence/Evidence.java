@@ -1,69 +1,52 @@
 package dev.flexdoctor.evidence;
 
-import com.google.auto.value.AutoBuilder;
-import dev.flexdoctor.evidence.access.AccessEvidence;
-import dev.flexdoctor.evidence.history.ConfigChange;
-import dev.flexdoctor.evidence.history.History;
-import dev.flexdoctor.evidence.history.LogSettings;
-import dev.flexdoctor.evidence.image.ImageEvidence;
-import dev.flexdoctor.evidence.network.NetworkEvidence;
-import dev.flexdoctor.evidence.plan.Plan;
 import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 
-/**
- * All that the rules may see: immutable, redacted and saveable. A part is null when the command did
- * not set out to read it; inside a part, each read is a {@link Fact}.
- *
- * @param identity whose credentials were used, if any were
- * @param history set for a launch that happened; a planned one has {@code plan}, and a check by
- *     flags has neither
- * @param changes since the launch, read only if today's configuration should have stopped it where
- *     it did not stop
- */
-public record Evidence(
-    Instant collectedAt,
-    @Nullable String identity,
-    Launch launch,
-    @Nullable History history,
-    @Nullable Plan plan,
-    @Nullable AccessEvidence access,
-    @Nullable NetworkEvidence network,
-    @Nullable ImageEvidence image,
-    @Nullable Fact<LogSettings> logSettings,
-    @Nullable Fact<List<ConfigChange>> changes) {
+/** All that the rules may see: immutable, redacted and saveable. */
+public record Evidence(Instant collectedAt, Launch launch, Map<Part<?>, Fact<?>> parts) {
+  /** Whose credentials were used. */
+  public static final Part<String> IDENTITY = Part.of("identity", String.class);
 
-  @AutoBuilder
-  public interface Builder {
-    Builder collectedAt(Instant value);
-
-    Builder identity(@Nullable String value);
-
-    Builder launch(Launch value);
-
-    Builder history(@Nullable History value);
-
-    Builder plan(@Nullable Plan value);
-
-    Builder access(@Nullable AccessEvidence value);
-
-    Builder network(@Nullable NetworkEvidence value);
-
-    Builder image(@Nullable ImageEvidence value);
-
-    Builder logSettings(@Nullable Fact<LogSettings> value);
-
-    Builder changes(@Nullable Fact<List<ConfigChange>> value);
-
-    Evidence build();
+  /** A part that shows settings which the launch did not state, such as its subnet's network. */
+  public interface ShowsSettings {
+    Launch complete(Launch launch);
   }
 
-  public static Builder of(Launch launch, Instant collectedAt) {
-    return new AutoBuilder_Evidence_Builder().launch(launch).collectedAt(collectedAt);
+  public static Evidence of(Launch launch, Instant collectedAt) {
+    return new Evidence(collectedAt, launch, Map.of());
   }
 
-  public Builder toBuilder() {
-    return new AutoBuilder_Evidence_Builder(this);
+  /** Absent if the command has no use for the part, and unavailable if it could not read it. */
+  @SuppressWarnings("unchecked") // withFact pairs each key with its own type
+  public <T> Fact<T> get(Part<T> part) {
+    return (Fact<T>) parts.getOrDefault(part, Fact.absent());
+  }
+
+  public <T> Optional<T> find(Part<T> part) {
+    return get(part).found();
+  }
+
+  public <T> T require(Part<T> part) {
+    return find(part).orElseThrow();
+  }
+
+  public <T> Evidence with(Part<T> part, T value) {
+    return withFact(part, Fact.of(value));
+  }
+
+  public <T> Evidence withFact(Part<T> part, Fact<T> fact) {
+    Map<Part<?>, Fact<?>> more = new LinkedHashMap<>(parts);
+    more.put(part, fact);
+    Launch completed =
+        fact.found().orElse(null) instanceof ShowsSettings read ? read.complete(launch) : launch;
+    return new Evidence(collectedAt, completed, Collections.unmodifiableMap(more));
+  }
+
+  public Evidence withLaunch(Launch other) {
+    return new Evidence(collectedAt, other, parts);
   }
 }

@@ -50,7 +50,10 @@ public record Gap(Kind kind, String reason, String remedy) {
 
   /** Whether a read was tried and did not succeed. */
   public boolean unread() {
-    return kind.compareTo(Kind.FAILED) <= 0;
+    return switch (kind) {
+      case NO_CREDENTIALS, DENIED, API_DISABLED, TIMED_OUT, OVER_LIMIT, FAILED -> true;
+      case NOT_GIVEN, UNDECIDED, PENDING -> false;
+    };
   }
 
   /** Whether it could have been read, with more time or a higher limit. */

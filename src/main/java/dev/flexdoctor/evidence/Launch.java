@@ -141,4 +141,9 @@ public record Launch(
   private static <T> @Nullable T first(@Nullable T preferred, @Nullable T fallback) {
     return preferred != null ? preferred : fallback;
   }
+
+  /** An unknown language may be any. */
+  public boolean mayBe(Language wanted) {
+    return language == null || language == wanted;
+  }
 }

@@ -3,7 +3,7 @@ package dev.flexdoctor.report;
 import dev.flexdoctor.catalogue.Catalogue;
 import dev.flexdoctor.catalogue.Cause;
 import dev.flexdoctor.catalogue.Fix;
-import dev.flexdoctor.catalogue.Names;
+import dev.flexdoctor.catalogue.ResourceNames;
 import dev.flexdoctor.catalogue.Stage;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.report.Page.Ink;
@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** The catalogue, for {@code explain} and for the docs. */
 public final class CausePages {
-  private static final Names NO_NAMES = Names.of(Launch.UNKNOWN);
+  private static final ResourceNames NO_NAMES = ResourceNames.of(Launch.UNKNOWN);
 
   private CausePages() {}
 

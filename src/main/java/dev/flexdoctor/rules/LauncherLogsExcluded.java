@@ -1,44 +1,42 @@
 package dev.flexdoctor.rules;
 
+import static dev.flexdoctor.evidence.history.LogSettings.LOG_SETTINGS;
+
 import dev.flexdoctor.catalogue.Cause;
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Fix;
-import dev.flexdoctor.catalogue.Names;
 import dev.flexdoctor.catalogue.NetworkCauses;
-import dev.flexdoctor.catalogue.Slot;
+import dev.flexdoctor.catalogue.Placeholder;
+import dev.flexdoctor.catalogue.ResourceNames;
 import dev.flexdoctor.diagnosis.Outcome;
 import dev.flexdoctor.diagnosis.Quote;
-import dev.flexdoctor.evidence.Evidence;
-import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.history.LogSettings;
 import dev.flexdoctor.evidence.log.LogStream;
 import dev.flexdoctor.model.logs.Exclusions;
 import dev.flexdoctor.text.Redactor;
 import dev.flexdoctor.text.Shell;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Warns of an exclusion that would hide the launcher's lines. */
-final class LauncherLogsExcluded implements Rule {
-  @Override
-  public List<Outcome> check(Evidence evidence) {
-    Fact<LogSettings> settings = evidence.logSettings();
-    if (settings == null) {
-      return List.of();
-    }
+final class LauncherLogsExcluded {
+  static final Rule RULE =
+      Rule.deciding(NetworkCauses.LAUNCHER_LOGS_LOST)
+          .needing(LOG_SETTINGS)
+          .by(LauncherLogsExcluded::check);
+
+  private LauncherLogsExcluded() {}
+
+  private static List<Outcome> check(RuleInput input) {
     Cause cause = NetworkCauses.LAUNCHER_LOGS_LOST;
-    Optional<LogSettings> read = settings.found();
-    if (read.isEmpty()) {
-      return settings
-          .gap()
-          .<List<Outcome>>map(gap -> List.of(new Outcome.NotChecked(cause, gap)))
-          .orElse(List.of());
-    }
-    List<LogSettings.Exclusion> hiding = Exclusions.mayDrop(read.get(), LogStream.LAUNCHER);
+    List<LogSettings.Exclusion> hiding =
+        Exclusions.mayDrop(input.get(LOG_SETTINGS), LogStream.LAUNCHER);
     if (hiding.isEmpty()) {
       return List.of(new Outcome.RuledOut(cause, "No log exclusion concerns the launcher"));
     }
-    Names names = Names.of(evidence.launch()).with(Slot.NAME, hiding.get(0).name());
+    ResourceNames names = input.names().with(Placeholder.NAME, hiding.get(0).name());
     List<Quote> quotes =
         hiding.stream()
             .map(
@@ -49,7 +47,7 @@ final class LauncherLogsExcluded implements Rule {
     return List.of(
         Outcome.Found.of(
                 cause,
-                Outcome.Certainty.SUSPECTED,
+                Certainty.SUSPECTED,
                 names.fill("The log exclusion {NAME} may hide the launcher's lines"),
                 names,
                 quotes)
@@ -57,7 +55,7 @@ final class LauncherLogsExcluded implements Rule {
   }
 
   // Switching it off would store, and bill, all else that it drops.
-  private static Fix narrowing(LogSettings.Exclusion exclusion, Names names) {
+  private static Fix narrowing(LogSettings.Exclusion exclusion, ResourceNames names) {
     String exception = "NOT log_id(\"" + LogStream.LAUNCHER.logId() + "\")";
     String filter = exclusion.filter().strip();
     // A comment would swallow the addition, and a masked value would be written back.

@@ -1,31 +1,122 @@
 package dev.flexdoctor.rules;
 
-import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.evidence.Evidence;
-import dev.flexdoctor.rules.access.AccessRules;
-import dev.flexdoctor.rules.image.ImageRules;
-import dev.flexdoctor.rules.network.NetworkRules;
-import dev.flexdoctor.rules.plan.PlanRules;
-import dev.flexdoctor.rules.program.ProgramRules;
-import java.util.List;
-import java.util.stream.Stream;
+import dev.flexdoctor.engine.RuleSet;
+import dev.flexdoctor.rules.access.ImagePullDenied;
+import dev.flexdoctor.rules.access.KmsKeyDenied;
+import dev.flexdoctor.rules.access.LogWritingDenied;
+import dev.flexdoctor.rules.access.ServiceAccountUnusable;
+import dev.flexdoctor.rules.access.SharedVpcDenied;
+import dev.flexdoctor.rules.access.StagingAccessDenied;
+import dev.flexdoctor.rules.history.JobFileMissing;
+import dev.flexdoctor.rules.history.LauncherNeverStarted;
+import dev.flexdoctor.rules.history.QueueDelay;
+import dev.flexdoctor.rules.history.StorageErrors;
+import dev.flexdoctor.rules.history.TimeUsedUp;
+import dev.flexdoctor.rules.history.TransientFailure;
+import dev.flexdoctor.rules.image.BeamUnfit;
+import dev.flexdoctor.rules.image.ExpansionServiceUnusable;
+import dev.flexdoctor.rules.image.ImageUnusable;
+import dev.flexdoctor.rules.image.LauncherCannotStart;
+import dev.flexdoctor.rules.image.MeasuredDownload;
+import dev.flexdoctor.rules.image.PackageIndexUnreachable;
+import dev.flexdoctor.rules.image.RequirementsTooSlow;
+import dev.flexdoctor.rules.image.TemplateEnvInvalid;
+import dev.flexdoctor.rules.image.WorkerImageIsLauncher;
+import dev.flexdoctor.rules.log.StatedCauses;
+import dev.flexdoctor.rules.network.DnsUnresolvable;
+import dev.flexdoctor.rules.network.GoogleApisUnreachable;
+import dev.flexdoctor.rules.network.LiveProbes;
+import dev.flexdoctor.rules.network.PrivateGoogleAccessOff;
+import dev.flexdoctor.rules.network.SubnetInvalid;
+import dev.flexdoctor.rules.plan.CallerDenied;
+import dev.flexdoctor.rules.plan.JobNameConflict;
+import dev.flexdoctor.rules.plan.LoggingOptionsInvalid;
+import dev.flexdoctor.rules.plan.OrgPolicyViolation;
+import dev.flexdoctor.rules.plan.QuotaExceeded;
+import dev.flexdoctor.rules.plan.ReservedOptions;
+import dev.flexdoctor.rules.plan.StagingBucketMissing;
+import dev.flexdoctor.rules.plan.TemplateParametersInvalid;
+import dev.flexdoctor.rules.plan.TemplateSpecUnreadable;
+import dev.flexdoctor.rules.program.ProgramBreaksLaunch;
 
-/** Every rule that judges configuration. */
+/** Every rule, and the sets of them that make up the checks. */
 public final class Rules {
-  public static final List<Rule> ALL =
-      Stream.<List<Rule>>of(
-              List.of(new LauncherLogsExcluded()),
-              PlanRules.ALL,
-              AccessRules.ALL,
-              NetworkRules.ALL,
-              ImageRules.ALL,
-              ProgramRules.ALL)
-          .flatMap(List::stream)
-          .toList();
+  public static final RuleSet ENTRYPOINT =
+      RuleSet.of(
+          ImageUnusable.EXISTENCE,
+          ImageUnusable.MANIFEST,
+          LauncherCannotStart.RULE,
+          TemplateEnvInvalid.RULE,
+          ProgramBreaksLaunch.CLASSPATH);
+
+  public static final RuleSet PERMISSIONS =
+      RuleSet.of(
+          ServiceAccountUnusable.RULE,
+          SharedVpcDenied.RULE,
+          KmsKeyDenied.RULE,
+          LogWritingDenied.RULE,
+          ImagePullDenied.REPOSITORY_MISSING,
+          ImagePullDenied.RULE,
+          StagingAccessDenied.RULE);
+
+  public static final RuleSet SUBNET = RuleSet.of(SubnetInvalid.RULE);
+
+  public static final RuleSet PRIVATE_ACCESS =
+      SUBNET.and(
+          RuleSet.of(
+              PrivateGoogleAccessOff.RULE,
+              GoogleApisUnreachable.ROUTES,
+              GoogleApisUnreachable.FIREWALLS));
+
+  public static final RuleSet DNS = RuleSet.of(DnsUnresolvable.RULE);
+
+  public static final RuleSet LIVE_DNS = RuleSet.of(LiveProbes.RULE);
+
+  public static final RuleSet REQUIREMENTS =
+      RuleSet.of(MeasuredDownload.RULE, RequirementsTooSlow.RULE, PackageIndexUnreachable.RULE);
+
+  private static final RuleSet REQUEST =
+      RuleSet.of(
+          LauncherLogsExcluded.RULE,
+          TemplateSpecUnreadable.RULE,
+          TemplateParametersInvalid.RULE,
+          ReservedOptions.RULE,
+          StagingBucketMissing.RULE,
+          CallerDenied.CREATE_JOB,
+          CallerDenied.ACT_AS,
+          JobNameConflict.RULE,
+          OrgPolicyViolation.RULE,
+          QuotaExceeded.RULE,
+          LoggingOptionsInvalid.RULE);
+
+  private static final RuleSet PROGRAM =
+      RuleSet.of(
+          WorkerImageIsLauncher.RULE,
+          ExpansionServiceUnusable.JAVA,
+          ExpansionServiceUnusable.JAR,
+          BeamUnfit.RULE,
+          ProgramBreaksLaunch.RULE);
+
+  private static final RuleSet PAST_LAUNCH =
+      RuleSet.of(
+          StatedCauses.RULE,
+          QueueDelay.RULE,
+          StorageErrors.RULE,
+          LauncherNeverStarted.RULE,
+          JobFileMissing.RULE,
+          TimeUsedUp.RULE,
+          TransientFailure.RULE);
+
+  public static final RuleSet ALL =
+      REQUEST
+          .and(PERMISSIONS)
+          .and(PRIVATE_ACCESS)
+          .and(DNS)
+          .and(LIVE_DNS)
+          .and(ENTRYPOINT)
+          .and(REQUIREMENTS)
+          .and(PROGRAM)
+          .and(PAST_LAUNCH);
 
   private Rules() {}
-
-  public static List<Outcome> check(Evidence evidence) {
-    return ALL.stream().flatMap(rule -> rule.check(evidence).stream()).toList();
-  }
 }

@@ -72,8 +72,8 @@ class SignaturesTest {
 
   @Test
   void everyPatternCompilesAndEveryNameIsASlot() {
-    List<String> slots = Arrays.stream(Slot.values()).map(Slot::name).toList();
-    Names names = Names.of(Launch.UNKNOWN);
+    List<String> slots = Arrays.stream(Placeholder.values()).map(Placeholder::name).toList();
+    ResourceNames names = ResourceNames.of(Launch.UNKNOWN);
     for (Cause cause : Catalogue.ALL) {
       assertThat(names.fill(cause.fix()).toString()).doesNotContain("{");
       for (Signature signature : cause.signatures()) {

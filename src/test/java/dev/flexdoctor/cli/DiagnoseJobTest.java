@@ -299,6 +299,21 @@ class DiagnoseJobTest {
             0,
             "",
             (job, cloud) -> job.succeeds().state(160, "JOB_STATE_QUEUED")),
+        story(
+            "a logged denial of Google's own addresses",
+            1,
+            "egress-blocked confirmed",
+            (job, cloud) -> job.vmCreated(3).firewallDenial(30, "199.36.153.8", 443).timesOut()),
+        story(
+            "a logged denial of HTTPS to some address",
+            1,
+            "egress-blocked likely",
+            (job, cloud) -> job.vmCreated(3).firewallDenial(30, "142.250.1.82", 443).timesOut()),
+        story(
+            "a logged denial of another port",
+            3,
+            "transient-failure possible",
+            (job, cloud) -> job.vmCreated(3).firewallDenial(30, "10.0.0.8", 5432).timesOut()),
         story("no VM for hours", 1, "launch-queue-delay likely", (job, cloud) -> {}),
         story(
             "a cancelled launch",

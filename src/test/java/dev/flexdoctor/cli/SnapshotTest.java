@@ -2,6 +2,10 @@ package dev.flexdoctor.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
 import dev.flexdoctor.testing.FakeCloud;
 import dev.flexdoctor.testing.FakeIam;
@@ -10,6 +14,7 @@ import dev.flexdoctor.testing.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,7 +40,7 @@ class SnapshotTest {
 
     assertThat(Run.offline("diagnose", "--snapshot=" + file, "--format=json")).isEqualTo(live);
     assertThat(Files.readString(file))
-        .contains("\"flexdoctorSnapshot\": 1")
+        .contains("\"flexdoctorSnapshot\": 2")
         .doesNotContain(FakeJob.SECRET, FakeCloud.TOKEN);
     assertThat(folder.toFile().list()).containsExactly("evidence.json");
   }
@@ -48,7 +53,10 @@ class SnapshotTest {
   @CsvSource({
     "format-1-network.json, dns-unresolvable likely",
     "format-1-program.json, image-too-large likely",
-    "format-1-saved-log.json, python-import-error confirmed"
+    "format-1-saved-log.json, python-import-error confirmed",
+    "format-1-firewall-log.json, egress-blocked confirmed",
+    "format-1-perimeter.json, vpc-service-controls likely",
+    "format-1-vm-refused.json, zone-stockout confirmed"
   })
   void releasedSnapshotsOpenWhole(String name, String cause) throws IOException {
     Path released = Path.of("src/test/resources/snapshots", name);
@@ -57,8 +65,33 @@ class SnapshotTest {
     Run run = Run.offline("diagnose", "--snapshot=" + released, "--save=" + again, "--format=json");
 
     assertThat(run.causes()).startsWith(cause);
-    assertThat(JsonParser.parseString(Files.readString(again)))
-        .isEqualTo(JsonParser.parseString(Files.readString(released)));
+    assertThat(Run.offline("diagnose", "--snapshot=" + again, "--format=json")).isEqualTo(run);
+    assertThat(Multisets.difference(values(released), values(again))).isEmpty();
+  }
+
+  private static Multiset<String> values(Path snapshot) throws IOException {
+    return HashMultiset.create(
+        values(
+                "",
+                JsonParser.parseString(Files.readString(snapshot))
+                    .getAsJsonObject()
+                    .get("evidence"))
+            .toList());
+  }
+
+  /** Every value with its own field's name, wherever a format puts it. */
+  private static Stream<String> values(String field, JsonElement json) {
+    if (json.isJsonObject()) {
+      return json.getAsJsonObject().entrySet().stream()
+          .flatMap(
+              member ->
+                  values(
+                      member.getKey().equals("value") ? field : member.getKey(),
+                      member.getValue()));
+    }
+    return json.isJsonArray()
+        ? json.getAsJsonArray().asList().stream().flatMap(item -> values(field, item))
+        : Stream.of(field + "=" + json.getAsString().replaceFirst("^JOB_STATE_", ""));
   }
 
   @ParameterizedTest

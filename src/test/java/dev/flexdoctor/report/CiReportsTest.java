@@ -6,8 +6,9 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.SpecVersion;
 import dev.flexdoctor.catalogue.Cause;
-import dev.flexdoctor.catalogue.Names;
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.RequestCauses;
+import dev.flexdoctor.catalogue.ResourceNames;
 import dev.flexdoctor.catalogue.VmCauses;
 import dev.flexdoctor.collect.Json;
 import dev.flexdoctor.diagnosis.Confidence;
@@ -53,9 +54,9 @@ class CiReportsTest {
         confidence,
         Outcome.Found.of(
                 cause,
-                Outcome.Certainty.PROVEN,
+                Certainty.PROVEN,
                 HOSTILE,
-                Names.of(Launch.UNKNOWN),
+                ResourceNames.of(Launch.UNKNOWN),
                 List.of(new Quote(HOSTILE, HOSTILE)))
             .at(place));
   }

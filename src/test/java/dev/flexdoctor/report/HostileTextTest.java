@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.Gson;
 import com.google.gson.JsonParser;
 import dev.flexdoctor.catalogue.Fix;
-import dev.flexdoctor.catalogue.Names;
+import dev.flexdoctor.catalogue.ResourceNames;
 import dev.flexdoctor.cli.Host;
 import dev.flexdoctor.cli.Main;
 import dev.flexdoctor.cli.Output;
@@ -65,7 +65,7 @@ class HostileTextTest {
   @Property(seed = "7", tries = 60)
   void aWrappedFixGivesARealShellEachNameAsOneWord(@ForAll("names") String name) {
     Fix fix =
-        Names.of(Launch.builder().project(name).region(name).build())
+        ResourceNames.of(Launch.builder().project(name).region(name).build())
             .fill(
                 new Fix(
                     "",

@@ -282,6 +282,27 @@ public final class FakeJob {
                 dryRun)));
   }
 
+  public FakeJob firewallDenial(double seconds, String address, int port) {
+    logs.add(
+        at(seconds),
+        LogStream.FIREWALL,
+        Severity.DEFAULT,
+        Map.of(
+            "resource",
+            Map.of("type", "gce_subnetwork"),
+            "jsonPayload",
+            Map.of(
+                "disposition",
+                "DENIED",
+                "instance",
+                Map.of("vm_name", vm()),
+                "connection",
+                Map.of("dest_ip", address, "dest_port", port),
+                "rule_details",
+                Map.of("reference", "network:etl-net/firewall:deny-all"))));
+    return this;
+  }
+
   /** An administrator's call, as the admin activity log records it. */
   public FakeJob changed(double seconds, String method) {
     return audit(

@@ -1,5 +1,6 @@
 package dev.flexdoctor.testing;
 
+import static dev.flexdoctor.evidence.image.ImageEvidence.IMAGE;
 import static java.util.stream.Collectors.joining;
 
 import dev.flexdoctor.collect.cloud.Cloud;
@@ -9,13 +10,11 @@ import dev.flexdoctor.diagnosis.Outcome;
 import dev.flexdoctor.evidence.Evidence;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Launch;
-import dev.flexdoctor.rules.image.ImageRules;
-import dev.flexdoctor.rules.program.ProgramRules;
+import dev.flexdoctor.rules.Rules;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** What the image and program rules conclude, in a form that tables of cases can compare. */
 public record Judged(Evidence evidence, List<Outcome> outcomes) {
@@ -38,15 +37,14 @@ public record Judged(Evidence evidence, List<Outcome> outcomes) {
   public static Judged of(Cloud cloud, Launch launch, ImageRequest request) {
     return of(
         Evidence.of(launch, Instant.EPOCH)
-            .image(ImageCollector.collect(cloud, launch, request))
-            .build());
+            .with(IMAGE, ImageCollector.collect(cloud, launch, request)));
   }
 
   public static Judged of(Evidence evidence) {
     return new Judged(
         evidence,
-        Stream.concat(ImageRules.ALL.stream(), ProgramRules.ALL.stream())
-            .flatMap(rule -> rule.check(evidence).stream())
+        Rules.ALL.checkConfiguration(evidence).stream()
+            .filter(outcome -> !Rules.PRIVATE_ACCESS.and(Rules.DNS).decides(outcome.cause()))
             .toList());
   }
 

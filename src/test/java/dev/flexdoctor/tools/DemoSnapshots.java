@@ -23,7 +23,10 @@ public final class DemoSnapshots {
         Path file = Path.of("src/main/resources/demo/" + demo + ".json");
         job.diagnose("--save=" + file);
         JsonObject snapshot = JsonParser.parseString(Files.readString(file)).getAsJsonObject();
-        snapshot.getAsJsonObject("evidence").addProperty("identity", "you@example.com");
+        snapshot
+            .getAsJsonObject("evidence")
+            .getAsJsonObject("identity")
+            .addProperty("value", "you@example.com");
         snapshot.getAsJsonObject("evidence").addProperty("collectedAt", job.at(900).toString());
         Files.writeString(file, snapshot + "\n");
       }

@@ -62,8 +62,8 @@ public final class AccessCollector {
   }
 
   /** Starts the reads that depend only on the project, and returns at once. */
-  @SuppressWarnings("FutureReturnValueIgnored") // Reads.once keeps them for collect
-  public static void warmUp(Cloud cloud, String project) {
+  @SuppressWarnings("FutureReturnValueIgnored") // The cache keeps them for collect
+  public static void startProjectReads(Cloud cloud, String project) {
     cloud.project(project);
     new PolicyReader(cloud).over(project);
     new RoleReader(cloud).startUsual();
@@ -178,7 +178,7 @@ public final class AccessCollector {
         needs.all());
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Reads.once keeps them for policiesFor
+  @SuppressWarnings("FutureReturnValueIgnored") // The cache keeps them for policiesFor
   private void startPolicies(List<Question> questions) {
     for (Question question : questions) {
       policies.policy(question.resource());

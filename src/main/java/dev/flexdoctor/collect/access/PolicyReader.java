@@ -45,9 +45,10 @@ final class PolicyReader {
   CompletableFuture<Policies.Policy> policy(Resource resource) {
     CompletableFuture<Fact<List<DenyRule>>> denyRules =
         resource.takesDenyPolicies()
-            ? reads.once(new DenyKey(resource), () -> denyRules(resource))
+            ? cloud.cache().once(new DenyKey(resource), () -> denyRules(resource))
             : CompletableFuture.completedFuture(Fact.absent());
-    return reads
+    return cloud
+        .cache()
         .once(new AllowKey(resource), () -> bindings(resource))
         .thenCombine(denyRules, (allow, deny) -> new Policies.Policy(resource, allow, deny));
   }
@@ -75,20 +76,24 @@ final class PolicyReader {
             "the folders above " + project,
             "resourcemanager.projects.get on " + project + " (roles/browser)");
     String path = Rest.path("v1/projects/%s:getAncestry", project);
-    return reads.once(
-        new AncestryKey(project),
-        () ->
-            reads.query(
-                source,
-                () -> {
-                  List<Json> line =
-                      cloud
-                          .rest()
-                          .post(Api.CLOUDRESOURCEMANAGER, path, new JsonObject())
-                          .list("ancestor");
-                  // The first is the project itself, so an empty line is malformed.
-                  return line.subList(1, line.size()).stream().map(PolicyReader::ancestor).toList();
-                }));
+    return cloud
+        .cache()
+        .once(
+            new AncestryKey(project),
+            () ->
+                reads.query(
+                    source,
+                    () -> {
+                      List<Json> line =
+                          cloud
+                              .rest()
+                              .post(Api.CLOUDRESOURCEMANAGER, path, new JsonObject())
+                              .list("ancestor");
+                      // The first is the project itself, so an empty line is malformed.
+                      return line.subList(1, line.size()).stream()
+                          .map(PolicyReader::ancestor)
+                          .toList();
+                    }));
   }
 
   /** The managed folders that hold a folder, or are that folder. The client library has no call. */

@@ -45,7 +45,7 @@ final class RoleReader {
     this.cloud = cloud;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Reads.once keeps them for read
+  @SuppressWarnings("FutureReturnValueIgnored") // The cache keeps them for read
   void startUsual() {
     USUAL.keySet().forEach(this::role);
   }
@@ -61,7 +61,7 @@ final class RoleReader {
     Source source = new Source(Api.IAM, "the role " + name, "iam.roles.get (roles/iam.roleViewer)");
     List<Permission> usual = USUAL.get(name);
     return cloud
-        .reads()
+        .cache()
         .once(
             new RoleKey(name),
             () ->

@@ -45,7 +45,7 @@ public final class Buckets {
             "bucket " + name,
             "storage.buckets.get on gs://" + name + " (roles/storage.legacyBucketReader)");
     return cloud
-        .reads()
+        .cache()
         .once(
             new BucketKey(name),
             () ->

@@ -1,7 +1,6 @@
 package dev.flexdoctor.collect.cloud;
 
 import com.google.common.base.Suppliers;
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.CannotProceed;
 import dev.flexdoctor.collect.Json;
 import dev.flexdoctor.collect.Progress;
@@ -9,6 +8,7 @@ import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.Project;
+import dev.flexdoctor.text.BadInput;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,7 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One run's way into Google Cloud: its settings, its connections and its deadline. */
+/** One run's access to Google Cloud: its settings, connections, deadline, cache and rate limit. */
 public final class Cloud {
   private record ProjectKey(String idOrNumber) {}
 
@@ -30,6 +30,8 @@ public final class Cloud {
   private final Http http;
   private final Supplier<Login> login;
   private final Reads reads;
+  private final ReadCache cache;
+  private final RateLimit loggingLimit;
   private final Progress progress;
   private final Map<Class<?>, Supplier<?>> clients;
 
@@ -40,23 +42,32 @@ public final class Cloud {
     this.http = new Http(config);
     this.login = Suppliers.memoize(new LoginFinder(config, http, endpoints)::find);
     this.reads = new Reads(deadline, LoginFinder.configuredProject(config), login, progress);
+    this.cache = new ReadCache();
+    this.loggingLimit = new RateLimit();
     this.progress = progress;
     this.clients = new ConcurrentHashMap<>();
   }
 
-  private Cloud(Cloud earlier) {
+  private Cloud(Cloud earlier, ReadCache cache) {
     this.config = earlier.config;
     this.endpoints = earlier.endpoints;
     this.http = earlier.http;
     this.login = earlier.login;
     this.reads = earlier.reads.restarted();
+    this.cache = cache;
+    this.loggingLimit = earlier.loggingLimit;
     this.progress = earlier.progress;
     this.clients = earlier.clients;
   }
 
-  /** The same connections with a new deadline and nothing remembered. */
+  /** For the next job or page of a run: all else is shared. */
+  public Cloud withNewDeadline() {
+    return new Cloud(this, cache);
+  }
+
+  /** For asking again: a new deadline and an empty cache. */
   public Cloud restarted() {
-    return new Cloud(this);
+    return new Cloud(this, new ReadCache());
   }
 
   /**
@@ -162,7 +173,7 @@ public final class Cloud {
             Api.CLOUDRESOURCEMANAGER,
             "project " + idOrNumber,
             "resourcemanager.projects.get on " + idOrNumber + " (roles/browser)");
-    return reads.once(
+    return cache.once(
         new ProjectKey(idOrNumber),
         () ->
             reads.query(
@@ -204,6 +215,14 @@ public final class Cloud {
 
   public Reads reads() {
     return reads;
+  }
+
+  public ReadCache cache() {
+    return cache;
+  }
+
+  RateLimit loggingLimit() {
+    return loggingLimit;
   }
 
   public Progress progress() {

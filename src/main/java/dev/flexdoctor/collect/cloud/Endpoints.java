@@ -1,7 +1,7 @@
 package dev.flexdoctor.collect.cloud;
 
 import com.google.common.net.InetAddresses;
-import dev.flexdoctor.collect.BadInput;
+import dev.flexdoctor.text.BadInput;
 import java.net.URI;
 import java.util.EnumMap;
 import java.util.Map;

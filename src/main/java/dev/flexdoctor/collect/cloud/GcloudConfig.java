@@ -1,8 +1,8 @@
 package dev.flexdoctor.collect.cloud;
 
 import com.google.common.base.Splitter;
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.TextInput;
+import dev.flexdoctor.text.BadInput;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;

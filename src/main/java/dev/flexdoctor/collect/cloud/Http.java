@@ -5,7 +5,7 @@ import com.google.api.client.http.javanet.NetHttpTransport;
 import com.google.api.client.util.SecurityUtils;
 import com.google.api.client.util.SslUtils;
 import com.google.common.base.Suppliers;
-import dev.flexdoctor.collect.BadInput;
+import dev.flexdoctor.text.BadInput;
 import io.grpc.HttpConnectProxiedSocketAddress;
 import io.grpc.ManagedChannel;
 import io.grpc.okhttp.OkHttpChannelBuilder;

@@ -26,11 +26,11 @@ public final class LongRead {
   private final Duration pause;
   private final boolean live;
   private final Consumer<String> notices;
-  private final Pace pace = new Pace();
+
   private boolean answered;
 
   /**
-   * Makes a reader for one command's lists, which share its pace.
+   * Makes a reader for one command's lists.
    *
    * @param pause the first wait after a failure; each further one is longer by as much
    * @param live whether the reader follows a log, and so would rather wait than stop
@@ -64,8 +64,9 @@ public final class LongRead {
 
   private <T> Fact<Reads.Page<T>> page(Source source, Reads.PageCall<T> call, String token) {
     for (int waits = 1; ; waits++) {
-      Uninterruptibles.sleepUninterruptibly(pace.waitAt(Duration.ofNanos(System.nanoTime())));
-      Reads reads = cloud.restarted().reads();
+      Uninterruptibles.sleepUninterruptibly(
+          cloud.loggingLimit().waitAt(Duration.ofNanos(System.nanoTime())));
+      Reads reads = cloud.withNewDeadline().reads();
       Fact<Reads.Page<T>> page =
           reads.lengthy(source, () -> reads.retrying(() -> call.fetch(token))).join();
       answered |= page.found().isPresent();

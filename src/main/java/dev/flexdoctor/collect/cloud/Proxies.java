@@ -3,7 +3,7 @@ package dev.flexdoctor.collect.cloud;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
-import dev.flexdoctor.collect.BadInput;
+import dev.flexdoctor.text.BadInput;
 import java.net.InetSocketAddress;
 import java.net.PasswordAuthentication;
 import java.net.URI;

@@ -10,11 +10,9 @@ import dev.flexdoctor.text.Words;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
@@ -55,7 +53,7 @@ public final class Reads {
   private final Optional<String> project;
   private final Supplier<Login> login;
   private final Progress progress;
-  private final Map<Object, CompletableFuture<?>> shared = new ConcurrentHashMap<>();
+
   private final AtomicBoolean rateLimited = new AtomicBoolean();
 
   Reads(Deadline deadline, Optional<String> project, Supplier<Login> login, Progress progress) {
@@ -65,9 +63,7 @@ public final class Reads {
     this.progress = progress;
   }
 
-  /**
-   * The same settings with a new deadline and nothing remembered, for the next round of a watch.
-   */
+  /** The same settings with a new deadline. */
   Reads restarted() {
     return new Reads(deadline.restarted(), project, login, progress);
   }
@@ -120,18 +116,6 @@ public final class Reads {
   public <T> CompletableFuture<T> compute(Supplier<T> work, T late) {
     return expiring(fork(work), deadline::remainingWithProgress, late)
         .whenComplete((done, failure) -> deadline.noteProgress());
-  }
-
-  /** Starts a read once, however many collectors ask. The key is a record that names the read. */
-  @SuppressWarnings("unchecked") // a key's type fixes the type of its read
-  public synchronized <T> CompletableFuture<T> once(
-      Record key, Supplier<CompletableFuture<T>> read) {
-    CompletableFuture<T> started = (CompletableFuture<T>) shared.get(key);
-    if (started == null) {
-      started = read.get();
-      shared.put(key, started);
-    }
-    return started;
   }
 
   /** Blocks while it reads pages, each with retries, until the last or until it has enough. */

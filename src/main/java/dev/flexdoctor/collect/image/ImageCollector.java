@@ -1,6 +1,5 @@
 package dev.flexdoctor.collect.image;
 
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
@@ -8,6 +7,7 @@ import dev.flexdoctor.evidence.ImageName;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.image.Image;
 import dev.flexdoctor.evidence.image.ImageEvidence;
+import dev.flexdoctor.text.BadInput;
 import java.io.File;
 import java.nio.file.Files;
 import java.util.Optional;
@@ -34,7 +34,7 @@ public final class ImageCollector {
   }
 
   /** Starts on the registry's copy, for a caller that does not yet know how deep to read. */
-  public static void prefetch(Cloud cloud, Launch launch) {
+  public static void startManifest(Cloud cloud, Launch launch) {
     var unused =
         launch
             .imageName()

@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.collect.cloud.Reads;
-import dev.flexdoctor.collect.program.FileTree;
-import dev.flexdoctor.collect.program.ProgramReader;
-import dev.flexdoctor.collect.program.Template;
+import dev.flexdoctor.collect.program.FolderTree;
+import dev.flexdoctor.collect.program.LocalFile;
 import dev.flexdoctor.collect.snapshot.EvidenceJson;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
@@ -16,6 +15,9 @@ import dev.flexdoctor.evidence.image.Dependencies;
 import dev.flexdoctor.evidence.image.Image;
 import dev.flexdoctor.evidence.image.ImageEvidence;
 import dev.flexdoctor.evidence.image.Program;
+import dev.flexdoctor.program.FileTree;
+import dev.flexdoctor.program.ProgramReader;
+import dev.flexdoctor.program.Template;
 import java.io.File;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +69,7 @@ final class ImageFiles {
     }
     Key key = new Key(image.digests(), stated, externalIp, request);
     return cloud
-        .reads()
+        .cache()
         .once(key, () -> Reads.fork(() -> cachedOrRead(key, image)))
         .join()
         .withImage(Fact.of(image.image()));
@@ -85,7 +87,7 @@ final class ImageFiles {
         new KeptFiles(
             TemplateVariables.namedFiles(configured),
             request.depth().readsCode() && stated.equals(Optional.of(Language.JAVA)));
-    LayerStack layers = new LayerStack(image.layers().apply(kept), kept);
+    LayerStack layers = LayerStack.open(image.layers().apply(kept), kept);
     ImageEvidence read = read(image.template(layers));
     boolean programRead =
         read.program()
@@ -101,7 +103,10 @@ final class ImageFiles {
 
   private ImageEvidence read(Template template) {
     ProgramReader reader =
-        new ProgramReader(request.source(), request.requirements(), request.depth().readsCode());
+        new ProgramReader(
+            request.source() == null ? null : new FolderTree(request.source()),
+            request.requirements() == null ? null : new LocalFile(request.requirements()).given(),
+            request.depth().readsCode());
     Optional<Language> language = stated.or(() -> launcher(template).found()).or(reader::language);
     Optional<Gap> noImage = stored.isAbsent() ? Optional.of(ImageEvidence.NO_IMAGE) : stored.gap();
     // The program goes first: the layers that it needs may delete what a smaller one holds.

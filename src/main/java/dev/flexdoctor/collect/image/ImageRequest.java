@@ -1,5 +1,7 @@
 package dev.flexdoctor.collect.image;
 
+import static dev.flexdoctor.evidence.history.History.HISTORY;
+
 import dev.flexdoctor.evidence.Evidence;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,7 @@ public record ImageRequest(
 
     /** For a job, the registry's copy is the one that ran. */
     public static Place usualFor(Evidence known) {
-      return known.history() == null ? ENGINE_THEN_REGISTRY : REGISTRY;
+      return known.find(HISTORY).isEmpty() ? ENGINE_THEN_REGISTRY : REGISTRY;
     }
   }
 

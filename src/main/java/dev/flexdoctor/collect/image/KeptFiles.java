@@ -1,6 +1,6 @@
 package dev.flexdoctor.collect.image;
 
-import dev.flexdoctor.collect.program.FileTree;
+import dev.flexdoctor.collect.program.LocalFile;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -18,7 +18,7 @@ record KeptFiles(Set<String> named, boolean classes) {
 
   boolean include(String path, long size) {
     boolean usual =
-        (TEXT.matcher(path).find() && size <= FileTree.MAX_TEXT_MEGABYTES * 1_000_000L)
+        (TEXT.matcher(path).find() && size <= LocalFile.MAX_TEXT_MEGABYTES * 1_000_000L)
             || (classes && CODE.matcher(path).find());
     return named.contains(path) || (usual && !NOT_THE_USERS.matcher(path).find());
   }

@@ -3,7 +3,7 @@ package dev.flexdoctor.collect.image;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.flexdoctor.collect.cloud.ApiFailure;
-import dev.flexdoctor.collect.program.FileTree;
+import dev.flexdoctor.program.FileTree;
 import dev.flexdoctor.text.Words;
 import java.io.BufferedInputStream;
 import java.io.IOException;

@@ -3,10 +3,11 @@ package dev.flexdoctor.collect.image;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
-import dev.flexdoctor.collect.program.FileTree;
+import dev.flexdoctor.collect.program.LocalFile;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
-import java.nio.file.Path;
+import dev.flexdoctor.program.FileContent;
+import dev.flexdoctor.program.FileTree;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -59,10 +60,16 @@ final class LayerStack implements FileTree {
   private final Map<Integer, CompletableFuture<Fact<Layer>>> started = new ConcurrentHashMap<>();
   private volatile boolean anyUnread;
 
-  LayerStack(List<Slice> topFirst, KeptFiles kept) {
+  private LayerStack(List<Slice> topFirst, KeptFiles kept) {
     this.topFirst = topFirst;
     this.kept = kept;
-    start(Turn.AT_ONCE, topFirst.size());
+  }
+
+  /** Starts on the small layers. */
+  static LayerStack open(List<Slice> topFirst, KeptFiles kept) {
+    LayerStack layers = new LayerStack(topFirst, kept);
+    layers.start(Turn.AT_ONCE, topFirst.size());
+    return layers;
   }
 
   /** Whether another try could give other answers. */
@@ -81,7 +88,7 @@ final class LayerStack implements FileTree {
   }
 
   @Override
-  public Fact<Path> open(String path) {
+  public Fact<FileContent> open(String path) {
     locate(path).found().ifPresent(hit -> start(Turn.LAST, hit.depth()));
     return locate(path)
         .flatMap(
@@ -95,7 +102,7 @@ final class LayerStack implements FileTree {
             });
   }
 
-  private Fact<Path> copyOf(Hit hit, Layer.RegularFile file) {
+  private Fact<FileContent> copyOf(Hit hit, Layer.RegularFile file) {
     Fact<Layer.Node> node =
         file.copy() == null && kept.include(hit.path(), 0)
             ? noted(topFirst.get(hit.depth()).withCopies().get())
@@ -104,7 +111,7 @@ final class LayerStack implements FileTree {
     return node.flatMap(
         read ->
             read instanceof Layer.RegularFile copied && copied.copy() != null
-                ? Fact.of(copied.copy())
+                ? Fact.of(new LocalFile(copied.copy()))
                 : Fact.unavailable(
                     Gap.undecided(
                         hit.path() + " was not kept when the image was read", "Pass --source")));

@@ -52,7 +52,7 @@ final class RegistryImages {
   /** Reads the manifest and the configuration once, however often it is asked. */
   CompletableFuture<Fact<StoredImage>> find(String platform) {
     return cloud
-        .reads()
+        .cache()
         .once(new Key(name, platform), () -> cloud.reads().get(source, () -> read(platform)));
   }
 

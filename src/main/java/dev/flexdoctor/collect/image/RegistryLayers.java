@@ -75,7 +75,7 @@ final class RegistryLayers {
         turn,
         () ->
             cloud
-                .reads()
+                .cache()
                 .once(
                     new NamesKey(layer.digest()),
                     () -> cached ? fromCache(layer) : download(layer)),
@@ -92,10 +92,10 @@ final class RegistryLayers {
   }
 
   private CompletableFuture<Fact<Layer>> download(Descriptor layer) {
-    return cloud.reads().once(new DownloadKey(layer.digest(), kept), () -> withinBudget(layer));
+    return cloud.cache().once(new DownloadKey(layer.digest(), kept), () -> withinBudget(layer));
   }
 
-  // Reads.once calls it for one layer at a time.
+  // The cache calls it for one layer at a time.
   private CompletableFuture<Fact<Layer>> withinBudget(Descriptor layer) {
     String what = "a layer of " + Words.size(layer.size());
     if (layer.size() >= MAX_LAYER_BYTES || layer.size() > budget) {

@@ -1,9 +1,9 @@
 package dev.flexdoctor.collect.image;
 
 import com.google.common.base.Splitter;
-import dev.flexdoctor.collect.program.FileTree;
-import dev.flexdoctor.collect.program.Template;
 import dev.flexdoctor.evidence.image.Image;
+import dev.flexdoctor.program.FileTree;
+import dev.flexdoctor.program.Template;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

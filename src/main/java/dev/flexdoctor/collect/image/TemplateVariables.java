@@ -1,13 +1,13 @@
 package dev.flexdoctor.collect.image;
 
-import static dev.flexdoctor.collect.program.Template.commandSpec;
+import static dev.flexdoctor.program.Template.commandSpec;
 
 import com.google.gson.JsonParseException;
 import dev.flexdoctor.collect.Json;
-import dev.flexdoctor.collect.program.FileTree;
-import dev.flexdoctor.collect.program.Template;
 import dev.flexdoctor.evidence.Language;
 import dev.flexdoctor.evidence.image.Variable;
+import dev.flexdoctor.program.FileTree;
+import dev.flexdoctor.program.Template;
 import dev.flexdoctor.text.Redactor;
 import java.io.StringReader;
 import java.util.ArrayList;

@@ -1,18 +1,18 @@
 package dev.flexdoctor.collect.job;
 
 import com.google.common.io.ByteStreams;
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.collect.cloud.Buckets;
 import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.collect.logfile.LogFiles;
-import dev.flexdoctor.collect.logs.LogCondenser;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.GcsPath;
 import dev.flexdoctor.evidence.history.History;
 import dev.flexdoctor.evidence.log.LogLine;
 import dev.flexdoctor.evidence.log.LogStream;
+import dev.flexdoctor.logs.LogCondenser;
+import dev.flexdoctor.text.BadInput;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -26,7 +26,8 @@ public final class ConsoleLogs {
 
   private ConsoleLogs() {}
 
-  static CompletableFuture<Fact<List<History.LaunchFile>>> files(Cloud cloud, GcsPath folder) {
+  public static CompletableFuture<Fact<List<History.LaunchFile>>> files(
+      Cloud cloud, GcsPath folder) {
     return new Buckets(cloud)
         .objectsUnder(folder)
         .thenApply(
@@ -47,7 +48,7 @@ public final class ConsoleLogs {
   }
 
   /** The lines, not yet redacted. */
-  static List<LogLine> lines(
+  public static List<LogLine> lines(
       Cloud cloud, GcsPath folder, CompletableFuture<Fact<List<History.LaunchFile>>> files) {
     return linesOf(parts(cloud, folder, files));
   }
@@ -104,19 +105,18 @@ public final class ConsoleLogs {
             content -> {
               LogCondenser lines = new LogCondenser();
               try {
-                LogFiles.read(
-                    List.of("-"),
-                    ByteStreams.limit(content, MAX_BYTES),
-                    Progress.NONE,
-                    line ->
-                        lines.add(
-                            new LogLine(
-                                line.time(),
-                                LogStream.CONSOLE_LOGS,
-                                line.severity(),
-                                line.text(),
-                                line.origin(),
-                                null)));
+                LogFiles.open(List.of("-"), ByteStreams.limit(content, MAX_BYTES), Progress.NONE)
+                    .get(0)
+                    .read(
+                        line ->
+                            lines.add(
+                                new LogLine(
+                                    line.time(),
+                                    LogStream.CONSOLE_LOGS,
+                                    line.severity(),
+                                    line.text(),
+                                    line.origin(),
+                                    null)));
               } catch (BadInput unreadable) {
                 if (unreadable.getCause() instanceof IOException failed) {
                   throw failed;

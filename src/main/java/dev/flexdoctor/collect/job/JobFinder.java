@@ -39,7 +39,8 @@ public final class JobFinder {
   /**
    * Searches every region, unless the target or the hint, such as a log's label, names one first.
    */
-  CompletableFuture<Fact<Job>> find(JobTarget target, CompletableFuture<Optional<String>> hint) {
+  public CompletableFuture<Fact<Job>> find(
+      JobTarget target, CompletableFuture<Optional<String>> hint) {
     CompletableFuture<Fact<Job>> first = new CompletableFuture<>();
     Consumer<Fact<Job>> offer = job -> job.found().ifPresent(found -> first.complete(job));
     CompletableFuture<Fact<Job>> hinted =

@@ -1,7 +1,7 @@
 package dev.flexdoctor.collect.job;
 
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.evidence.JobId;
+import dev.flexdoctor.text.BadInput;
 import dev.flexdoctor.text.Printable;
 import java.util.List;
 import java.util.regex.Matcher;

@@ -10,6 +10,7 @@ import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.JobId;
 import dev.flexdoctor.evidence.history.Job;
+import dev.flexdoctor.evidence.history.JobState;
 import dev.flexdoctor.evidence.log.LogLine;
 import dev.flexdoctor.evidence.log.LogStream;
 import dev.flexdoctor.evidence.log.Severity;
@@ -39,7 +40,7 @@ public final class Jobs {
 
   public CompletableFuture<Fact<Job>> get(String region, JobId id) {
     return cloud
-        .reads()
+        .cache()
         .once(
             new JobKey(project, region, id),
             () ->
@@ -153,7 +154,7 @@ public final class Jobs {
         job.text("name"),
         job.optional("projectId").orElse(project),
         job.text("location"),
-        job.optional("currentState").orElse("JOB_STATE_UNKNOWN"),
+        JobState.ofApiName(job.text("currentState")),
         job.text("type").matches("JOB_TYPE_(BATCH|STREAMING)"),
         job.optional("createTime")
             .map(Instant::parse)

@@ -28,7 +28,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The log queries about a launch. Logging allows a project 60 calls a minute, so there are few. */
-final class LaunchLogs {
+public final class LaunchLogs {
   private static final int LINES_FROM_START = 5000;
   private static final int LINES_FROM_END = 3000;
   private static final int VM_LINES = 3000;
@@ -48,8 +48,8 @@ final class LaunchLogs {
    *
    * @param gap why there may be others, so that silence shows nothing
    */
-  record Received(List<LogLine> lines, Optional<Gap> gap) {
-    Fact<Integer> count() {
+  public record Received(List<LogLine> lines, Optional<Gap> gap) {
+    public Fact<Integer> count() {
       return gap.map(Fact::<Integer>unavailable).orElseGet(() -> Fact.of(lines.size()));
     }
   }
@@ -61,7 +61,7 @@ final class LaunchLogs {
   private final List<String> allScopes;
   private volatile Instant end;
 
-  LaunchLogs(Cloud cloud, String project, JobTarget target) {
+  public LaunchLogs(Cloud cloud, String project, JobTarget target) {
     this.cloud = cloud;
     this.id = target.id();
     this.end = id.earliestSubmission().plus(LONGEST_LAUNCH);
@@ -73,12 +73,12 @@ final class LaunchLogs {
   }
 
   /** Narrows the queries to the job's time. They do not wait for it, as that is a round trip. */
-  void endWith(Job job) {
+  public void endWith(Job job) {
     end = Comparators.min(end, endOf(job));
   }
 
   /** The job's messages and its launcher's lines. */
-  CompletableFuture<Received> ofJob() {
+  public CompletableFuture<Received> ofJob() {
     Supplier<String> filter = () -> LogFilter.launch(id) + " AND " + window(id, end);
     LogSearch fromStart = new LogSearch(cloud, jobScopes, filter, false);
     LogSearch fromEnd = new LogSearch(cloud, jobScopes, filter, true);
@@ -114,7 +114,7 @@ final class LaunchLogs {
    * The VM's creation, its serial console, its denied connections, and perimeter denials of the
    * time.
    */
-  CompletableFuture<Received> ofVm(String vmName) {
+  public CompletableFuture<Received> ofVm(String vmName) {
     String sources =
         Stream.of(
                 creation(vmName),
@@ -138,7 +138,7 @@ final class LaunchLogs {
   }
 
   /** Enough of another launch to compare with, in one query. */
-  CompletableFuture<Received> ofGoodLaunch(Job good) {
+  public CompletableFuture<Received> ofGoodLaunch(Job good) {
     String filter =
         "((%s) OR (%s)) AND %s"
             .formatted(

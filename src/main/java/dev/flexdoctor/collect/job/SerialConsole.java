@@ -6,20 +6,20 @@ import dev.flexdoctor.collect.cloud.Api;
 import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.collect.cloud.ComputeSettings;
 import dev.flexdoctor.collect.cloud.Source;
-import dev.flexdoctor.collect.logs.TerminalText;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.log.LogLine;
 import dev.flexdoctor.evidence.log.LogStream;
 import dev.flexdoctor.evidence.log.Severity;
+import dev.flexdoctor.logs.TerminalText;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Reads the serial console of a launcher VM that is still running. */
-final class SerialConsole {
+public final class SerialConsole {
   private SerialConsole() {}
 
   /** Absent once the VM is deleted. The lines are not yet redacted. */
-  static CompletableFuture<Fact<List<LogLine>>> read(
+  public static CompletableFuture<Fact<List<LogLine>>> read(
       Cloud cloud, String project, String zone, String vmName) {
     Source source =
         new Source(
@@ -42,10 +42,9 @@ final class SerialConsole {
                       .getSerialPortOutputCallable()
                       .call(request)
                       .getContents();
-              return TerminalText.splitSerial(
-                      LogLine.of(
-                          null, LogStream.SERIAL, Severity.DEFAULT, TerminalText.plain(contents)))
-                  .toList();
+              return List.of(
+                  LogLine.of(
+                      null, LogStream.SERIAL, Severity.DEFAULT, TerminalText.plain(contents)));
             });
   }
 }

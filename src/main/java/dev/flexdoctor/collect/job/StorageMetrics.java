@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** Reads how often a bucket answered with a server error. */
-final class StorageMetrics {
+public final class StorageMetrics {
   private static final Set<String> SERVER_ERRORS =
       Set.of("UNAVAILABLE", "INTERNAL", "DEADLINE_EXCEEDED", "UNKNOWN", "DATA_LOSS");
   // A point is stamped with the end of the minute that it counts.
@@ -27,7 +27,7 @@ final class StorageMetrics {
 
   private StorageMetrics() {}
 
-  static Fact<Long> serverErrors(
+  public static Fact<Long> serverErrors(
       Cloud cloud, String jobProject, String bucket, Instant start, Instant end) {
     // The metric is in the bucket's project, which is usually the job's. Elsewhere it is empty.
     CompletableFuture<Fact<Bucket>> described = new Buckets(cloud).bucket(bucket);

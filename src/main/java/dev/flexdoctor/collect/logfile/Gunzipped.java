@@ -1,6 +1,6 @@
 package dev.flexdoctor.collect.logfile;
 
-import dev.flexdoctor.collect.BadInput;
+import dev.flexdoctor.text.BadInput;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

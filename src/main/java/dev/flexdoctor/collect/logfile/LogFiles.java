@@ -3,10 +3,14 @@ package dev.flexdoctor.collect.logfile;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.flexdoctor.collect.BadInput;
+import com.google.common.collect.Iterables;
 import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.collect.TextInput;
 import dev.flexdoctor.evidence.log.LogLine;
+import dev.flexdoctor.logs.forms.LogSource;
+import dev.flexdoctor.logs.forms.LogText;
+import dev.flexdoctor.logs.forms.Stamp;
+import dev.flexdoctor.text.BadInput;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -26,11 +30,9 @@ import org.apache.commons.io.input.ProxyInputStream;
 public final class LogFiles {
   private static final String STDIN = "-";
   private static final int MAX_FILES = 10_000;
-  private static final int SNIFFED_CHARS = 4096;
-  private static final int MAX_PERCENT_UNPRINTABLE = 10;
 
   /** A file to read. One that was only found in a folder may be empty. */
-  record Input(String name, long size, boolean named) {}
+  private record Input(String name, long size, boolean named) {}
 
   private final List<Input> inputs;
   private final InputStream stdin;
@@ -39,7 +41,7 @@ public final class LogFiles {
   private long bytesRead;
   private boolean anyLine;
 
-  LogFiles(List<String> files, InputStream stdin, Progress progress) {
+  private LogFiles(List<String> files, InputStream stdin, Progress progress) {
     if (files.isEmpty()) {
       throw new BadInput("--logs needs a file, or - for standard input");
     }
@@ -50,41 +52,38 @@ public final class LogFiles {
   }
 
   /**
-   * Gives each record as it stands in the files, not yet redacted.
+   * The logs, to be read in order. The last one fails if none held a message.
    *
    * @param files files or folders; {@code -} is standard input
    */
-  public static void read(
-      List<String> files, InputStream stdin, Progress progress, Consumer<LogLine> lines) {
+  public static List<LogSource> open(List<String> files, InputStream stdin, Progress progress) {
     LogFiles reader = new LogFiles(files, stdin, progress);
-    reader.inputs.forEach(input -> reader.read(input, lines));
-    reader.requireLines(files);
+    if (reader.inputs.isEmpty()) {
+      reader.requireLines(files);
+    }
+    return reader.inputs.stream()
+        .<LogSource>map(
+            input ->
+                lines -> {
+                  Optional<Stamp> guessed = reader.read(input, lines);
+                  if (input.equals(Iterables.getLast(reader.inputs))) {
+                    reader.requireLines(files);
+                  }
+                  return guessed;
+                })
+        .toList();
   }
 
-  List<Input> inputs() {
-    return inputs;
-  }
-
-  /** Returns one of the stamps whose zone had to be guessed, if there were any. */
-  Optional<Stamp> read(Input input, Consumer<LogLine> lines) {
+  private Optional<Stamp> read(Input input, Consumer<LogLine> lines) {
     String name = shown(input.name());
-    try (InputStream bytes = open(input);
-        Cursor cursor = new Cursor(TextInput.reader(unpacked(bytes)))) {
-      String head = cursor.peek(SNIFFED_CHARS);
-      if (head.isEmpty() && input.named()) {
-        throw new BadInput("is empty");
-      }
-      if (head.chars().filter(LogFiles::unprintable).count() * 100
-          > (long) MAX_PERCENT_UNPRINTABLE * head.length()) {
-        throw new BadInput("is binary; give a log as text, or as text packed with gzip");
-      }
-      return new LogText(
-              cursor,
-              line -> {
-                anyLine = true;
-                lines.accept(line);
-              })
-          .read();
+    try (InputStream bytes = open(input)) {
+      return LogText.parse(
+          TextInput.reader(unpacked(bytes)),
+          !input.named(),
+          line -> {
+            anyLine = true;
+            lines.accept(line);
+          });
     } catch (BadInput e) {
       throw new BadInput(name + ": " + e.getMessage(), e);
     } catch (EOFException e) {
@@ -94,7 +93,7 @@ public final class LogFiles {
     }
   }
 
-  void requireLines(List<String> files) {
+  private void requireLines(List<String> files) {
     if (!anyLine) {
       throw new BadInput(
           files.stream().map(LogFiles::shown).collect(joining(", ")) + ": holds no log messages");
@@ -165,9 +164,5 @@ public final class LogFiles {
 
   private static String shown(String file) {
     return file.equals(STDIN) ? "standard input" : file;
-  }
-
-  private static boolean unprintable(int c) {
-    return c == 0xfffd || (c < ' ' && !Character.isWhitespace(c) && c != '\033' && c != '\b');
   }
 }

@@ -18,6 +18,8 @@ import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.collect.cloud.Reads;
 import dev.flexdoctor.collect.cloud.Source;
 import dev.flexdoctor.evidence.log.LogLine;
+import dev.flexdoctor.logs.EntryBuilder;
+import dev.flexdoctor.logs.EntryField;
 import io.grpc.ManagedChannel;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -61,7 +63,7 @@ public final class CloudLogging {
   }
 
   /** The same, for a reader that needs the time at which Logging received each line. */
-  <T> Reads.PageCall<T> pages(
+  public <T> Reads.PageCall<T> pages(
       List<String> scopes,
       String filter,
       boolean newestFirst,

@@ -1,5 +1,8 @@
 package dev.flexdoctor.collect.logs;
 
+import static dev.flexdoctor.evidence.access.AccessEvidence.ACCESS;
+import static dev.flexdoctor.evidence.network.NetworkEvidence.NETWORK;
+
 import com.google.cloud.audit.AuditLog;
 import com.google.common.collect.Streams;
 import com.google.logging.v2.LogEntry;
@@ -26,7 +29,7 @@ public final class ConfigChanges {
       "compute[.](firewalls|routes|routers|networks|subnetworks|globalForwardingRules)[.]|irewallPolicies[.]|^dns[.]|PolicyBasedRoute";
   private static final String ACCESS_METHODS =
       "[sS]etIam|(Update|Delete)Role|iam[.]v2|storage[.](buckets|managedFolders)[.]|MoveProject";
-  private static final Pattern ACCESS = Pattern.compile(ACCESS_METHODS);
+  private static final Pattern OF_ACCESS = Pattern.compile(ACCESS_METHODS);
 
   private ConfigChanges() {}
 
@@ -36,11 +39,12 @@ public final class ConfigChanges {
     List<String> projects =
         Streams.concat(
                 Stream.ofNullable(launch.project()),
-                Optional.ofNullable(evidence.network())
+                evidence
+                    .find(NETWORK)
                     .map(NetworkEvidence::name)
                     .map(NetworkName::project)
                     .stream(),
-                Stream.ofNullable(evidence.access())
+                evidence.find(ACCESS).stream()
                     .flatMap(access -> access.policies().ancestries().stream())
                     .map(Policies.Ancestry::project))
             .distinct()
@@ -79,7 +83,7 @@ public final class ConfigChanges {
     return Optional.of(
         new ConfigChange(
             CloudLogging.instant(entry.getTimestamp()),
-            ACCESS.matcher(audit.getMethodName()).find() ? Subject.ACCESS : Subject.NETWORK,
+            OF_ACCESS.matcher(audit.getMethodName()).find() ? Subject.ACCESS : Subject.NETWORK,
             audit.getMethodName(),
             audit.getResourceName()));
   }

@@ -21,7 +21,7 @@ public final class LogSettingsCollector {
 
   /** Reads them once, however often it is called. */
   public static CompletableFuture<Fact<LogSettings>> start(Cloud cloud, String project) {
-    return cloud.reads().once(new Key(project), () -> Reads.fork(() -> collect(cloud, project)));
+    return cloud.cache().once(new Key(project), () -> Reads.fork(() -> collect(cloud, project)));
   }
 
   private static Fact<LogSettings> collect(Cloud cloud, String project) {

@@ -26,12 +26,17 @@ final class CloudDns implements DnsData {
   private final Cloud cloud;
   private final String launchProject;
 
-  /** Starts the lists that every lookup needs, before the network's name is known. */
-  CloudDns(Cloud cloud, String hostProject, String launchProject) {
+  private CloudDns(Cloud cloud, String launchProject) {
     this.cloud = cloud;
     this.launchProject = launchProject;
-    prefetch(hostProject);
-    var unused = zonesIn(launchProject);
+  }
+
+  /** Starts the lists that every lookup needs, before the network's name is known. */
+  static CloudDns start(Cloud cloud, String hostProject, String launchProject) {
+    CloudDns dns = new CloudDns(cloud, launchProject);
+    dns.prefetch(hostProject);
+    var unused = dns.zonesIn(launchProject);
+    return dns;
   }
 
   @Override
@@ -191,7 +196,7 @@ final class CloudDns implements DnsData {
             what + " in " + project,
             "dns." + resource + ".list in " + project + " (roles/dns.reader)");
     return cloud
-        .reads()
+        .cache()
         .once(
             new ListKey(url),
             () ->

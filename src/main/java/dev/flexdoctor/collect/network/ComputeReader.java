@@ -80,7 +80,7 @@ final class ComputeReader {
   /** The links to every subnet of the project, each with its network's. Read once. */
   CompletableFuture<Fact<List<Owned<String>>>> subnetLinks() {
     return cloud
-        .reads()
+        .cache()
         .once(
             new NetworksKey(project),
             () ->

@@ -2,10 +2,10 @@ package dev.flexdoctor.collect.network;
 
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.cloud.Reads;
 import dev.flexdoctor.evidence.network.Probe;
 import dev.flexdoctor.evidence.network.Probe.Result;
+import dev.flexdoctor.text.BadInput;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
@@ -40,10 +40,16 @@ public final class LiveProber {
   private final @Nullable InetSocketAddress resolver;
   private final Duration limit;
 
+  private LiveProber(@Nullable InetSocketAddress resolver, Duration limit) {
+    this.resolver = resolver;
+    this.limit = limit;
+  }
+
   /** Without a resolver, this machine's own is used. */
-  public LiveProber(@Nullable String resolver, Duration timeout) {
-    this.resolver = resolver == null ? null : address(resolver);
-    this.limit = Collections.min(List.of(STEP_LIMIT, timeout.dividedBy(2)));
+  public static LiveProber asking(@Nullable String resolver, Duration timeout) {
+    return new LiveProber(
+        resolver == null ? null : address(resolver),
+        Collections.min(List.of(STEP_LIMIT, timeout.dividedBy(2))));
   }
 
   public CompletableFuture<Probe> probe(String host, int port) {

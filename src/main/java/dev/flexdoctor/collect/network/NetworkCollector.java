@@ -36,24 +36,37 @@ public final class NetworkCollector {
   private final Launch launch;
   private final ComputeReader compute;
   private final CloudDns dns;
-  private final CompletableFuture<Fact<List<Owned<Route>>>> routes;
-  private final CompletableFuture<Fact<List<Owned<PolicyRoute>>>> policyRoutes;
-  private final CompletableFuture<Fact<List<Owned<Router>>>> routers;
-  private final CompletableFuture<Fact<List<Owned<String>>>> apiEndpoints;
+  private final ProjectLists lists;
 
-  // The project-wide lists do not wait for the subnet to say which network they are wanted for.
-  private NetworkCollector(Cloud cloud, Launch launch, String hostProject) {
+  /** They do not wait for the subnet to say which network they are wanted for. */
+  private record ProjectLists(
+      CompletableFuture<Fact<List<Owned<Route>>>> routes,
+      CompletableFuture<Fact<List<Owned<PolicyRoute>>>> policyRoutes,
+      CompletableFuture<Fact<List<Owned<Router>>>> routers,
+      CompletableFuture<Fact<List<Owned<String>>>> apiEndpoints) {}
+
+  private NetworkCollector(Launch launch, ComputeReader compute, CloudDns dns, ProjectLists lists) {
     this.launch = launch;
-    this.compute = new ComputeReader(cloud, hostProject);
-    this.dns = new CloudDns(cloud, hostProject, requireNonNullElse(launch.project(), hostProject));
-    this.routes = compute.routes(false);
-    this.policyRoutes = PolicyRoutes.in(cloud, hostProject);
-    this.routers = compute.routers();
-    this.apiEndpoints = compute.apiEndpoints();
+    this.compute = compute;
+    this.dns = dns;
+    this.lists = lists;
   }
 
-  /** The part of {@link #warmUp} that can start before the settings are known. */
-  public static void preload() {
+  private static NetworkCollector start(Cloud cloud, Launch launch, String hostProject) {
+    ComputeReader compute = new ComputeReader(cloud, hostProject);
+    return new NetworkCollector(
+        launch,
+        compute,
+        CloudDns.start(cloud, hostProject, requireNonNullElse(launch.project(), hostProject)),
+        new ProjectLists(
+            compute.routes(false),
+            PolicyRoutes.in(cloud, hostProject),
+            compute.routers(),
+            compute.apiEndpoints()));
+  }
+
+  /** Needs no settings. */
+  public static void loadLibrary() {
     ComputeReader.loadDescriptor();
   }
 
@@ -61,10 +74,11 @@ public final class NetworkCollector {
    * Loads google-cloud-compute, and starts the lists that will be needed if the network is the
    * project's own. It blocks, so give it a thread of its own.
    */
-  public static void warmUp(Cloud cloud, String project) {
+  public static void startProjectReads(Cloud cloud, String project) {
     var unused =
         List.of(
-            new ComputeReader(cloud, project).subnetLinks(), new CloudDns(cloud, project, project));
+            new ComputeReader(cloud, project).subnetLinks(),
+            CloudDns.start(cloud, project, project));
     ComputeReader.load(cloud);
   }
 
@@ -83,13 +97,9 @@ public final class NetworkCollector {
     }
     Optional<NetworkEvidence> read =
         launch.subnetwork() != null
-            ? launch
-                .subnet()
-                .map(subnet -> new NetworkCollector(cloud, launch, subnet.project()).from(subnet))
+            ? launch.subnet().map(subnet -> start(cloud, launch, subnet.project()).from(subnet))
             : NetworkName.parse(link, requireNonNullElse(launch.project(), ""))
-                .map(
-                    network ->
-                        new NetworkCollector(cloud, launch, network.project()).from(network));
+                .map(network -> start(cloud, launch, network.project()).from(network));
     return read.orElse(
         NetworkEvidence.unknown(
             Gap.undecided("The link to the network or subnet is malformed", "")));
@@ -165,7 +175,7 @@ public final class NetworkCollector {
             .stream()
             .map(CompletableFuture::join)
             .toList();
-    Fact<List<String>> endpoints = within(name, apiEndpoints);
+    Fact<List<String>> endpoints = within(name, lists.apiEndpoints());
     AddressSet unrouted = TEN.minus(AddressSet.of(endpoints.found().orElse(List.of())));
     boolean needsAllRoutes =
         lookups.stream().anyMatch(lookup -> unrouted.overlaps(AddressSet.of(lookup.addresses())));
@@ -176,9 +186,9 @@ public final class NetworkCollector {
         name,
         network.join(),
         subnet.join(),
-        within(name, needsAllRoutes ? compute.routes(true) : routes),
-        within(name, policyRoutes),
-        within(name, routers),
+        within(name, needsAllRoutes ? compute.routes(true) : lists.routes()),
+        within(name, lists.policyRoutes()),
+        within(name, lists.routers()),
         firewalls.join(),
         endpoints,
         lookups);

@@ -44,7 +44,7 @@ final class PolicyRoutes {
                   .toList(),
               page.nextToken());
         };
-    return cloud.reads().once(new Key(project), () -> cloud.listIn(project, source, pages));
+    return cloud.cache().once(new Key(project), () -> cloud.listIn(project, source, pages));
   }
 
   private static boolean takesTcpFromVms(Json route) {

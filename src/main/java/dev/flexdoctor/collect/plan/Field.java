@@ -14,7 +14,7 @@ import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import com.google.gson.stream.MalformedJsonException;
-import dev.flexdoctor.collect.BadInput;
+import dev.flexdoctor.text.BadInput;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.Reader;

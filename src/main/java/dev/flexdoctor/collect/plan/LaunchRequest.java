@@ -56,7 +56,7 @@ public record LaunchRequest(
     return new AutoBuilder_LaunchRequest_Builder().changes(PlannedChanges.NONE);
   }
 
-  LaunchRequest inProject(String id) {
+  public LaunchRequest inProject(String id) {
     return new AutoBuilder_LaunchRequest_Builder(this).project(id).build();
   }
 

@@ -1,11 +1,11 @@
 package dev.flexdoctor.collect.plan;
 
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.evidence.SourceLocation;
 import dev.flexdoctor.evidence.plan.TemplateSpec;
+import dev.flexdoctor.text.BadInput;
 
 /** A user's JSON or YAML that cannot be used. The reason never quotes a value. */
-final class Malformed extends RuntimeException {
+public final class Malformed extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   private final String file;
@@ -22,7 +22,7 @@ final class Malformed extends RuntimeException {
         true, new SourceLocation(file, line), String.valueOf(getMessage()));
   }
 
-  BadInput asBadInput(String advice) {
+  public BadInput asBadInput(String advice) {
     return new BadInput(new SourceLocation(file, line) + ": " + getMessage() + advice, this);
   }
 }

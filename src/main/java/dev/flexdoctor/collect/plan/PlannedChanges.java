@@ -1,7 +1,7 @@
 package dev.flexdoctor.collect.plan;
 
-import dev.flexdoctor.catalogue.Names;
-import dev.flexdoctor.catalogue.Slot;
+import dev.flexdoctor.catalogue.Placeholder;
+import dev.flexdoctor.catalogue.ResourceNames;
 import dev.flexdoctor.evidence.GcsPath;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.plan.Pending;
@@ -31,7 +31,7 @@ public final class PlannedChanges {
   }
 
   /** Set if the spec that the launch will use cannot be read yet. */
-  Optional<Pending> ofSpec(@Nullable String url) {
+  public Optional<Pending> ofSpec(@Nullable String url) {
     Optional<GcsPath> spec = Optional.ofNullable(url).flatMap(GcsPath::parse);
     return Stream.concat(
             unknowns.stream().filter(unknown -> unknown.subject() == Subject.SPEC),
@@ -68,7 +68,7 @@ public final class PlannedChanges {
   }
 
   private static @Nullable Subject subjectOf(ResourceChange change, Launch launch) {
-    Names names = Names.of(launch);
+    ResourceNames names = ResourceNames.of(launch);
     String type = change.type().replaceFirst("^google_", "");
     Matcher grant = GRANT.matcher(type);
     if (grant.matches()) {
@@ -99,20 +99,23 @@ public final class PlannedChanges {
               change.mayName(
                   "account_id", account == null ? null : account.replaceFirst("@.*", "")),
               Subject.ACCOUNT);
-      case "storage_bucket" -> about(change, "name", names, Slot.BUCKET, Subject.BUCKET);
+      case "storage_bucket" -> about(change, "name", names, Placeholder.BUCKET, Subject.BUCKET);
       case "artifact_registry_repository" ->
-          about(change, "repository_id", names, Slot.REPOSITORY, Subject.REPOSITORY);
+          about(change, "repository_id", names, Placeholder.REPOSITORY, Subject.REPOSITORY);
       case "docker_registry_image" -> Subject.REPOSITORY;
-      case "compute_subnetwork" -> about(change, "name", names, Slot.SUBNET, Subject.SUBNET);
+      case "compute_subnetwork" -> about(change, "name", names, Placeholder.SUBNET, Subject.SUBNET);
       case "compute_network" ->
           when(
-              launch.network() != null, about(change, "name", names, Slot.NETWORK, Subject.SUBNET));
+              launch.network() != null,
+              about(change, "name", names, Placeholder.NETWORK, Subject.SUBNET));
       case "compute_shared_vpc_service_project" -> Subject.SUBNET;
-      case "compute_route" -> about(change, "network", names, Slot.NETWORK, Subject.ROUTE);
-      case "compute_firewall" -> about(change, "network", names, Slot.NETWORK, Subject.FIREWALL);
-      case "compute_router_nat" -> about(change, "region", names, Slot.SUBNET_REGION, Subject.NAT);
+      case "compute_route" -> about(change, "network", names, Placeholder.NETWORK, Subject.ROUTE);
+      case "compute_firewall" ->
+          about(change, "network", names, Placeholder.NETWORK, Subject.FIREWALL);
+      case "compute_router_nat" ->
+          about(change, "region", names, Placeholder.SUBNET_REGION, Subject.NAT);
       case "compute_global_forwarding_rule" ->
-          about(change, "network", names, Slot.NETWORK, Subject.ROUTE);
+          about(change, "network", names, Placeholder.NETWORK, Subject.ROUTE);
       case "project_iam_custom_role", "organization_iam_custom_role", "iam_deny_policy" ->
           Subject.BROAD_GRANT;
       default -> {
@@ -128,16 +131,18 @@ public final class PlannedChanges {
     };
   }
 
-  private static @Nullable Subject grantOn(String resource, ResourceChange change, Names names) {
+  private static @Nullable Subject grantOn(
+      String resource, ResourceChange change, ResourceNames names) {
     return switch (resource) {
       case "project", "folder", "organization" -> Subject.BROAD_GRANT;
       case "service_account" -> Subject.ACCOUNT_GRANT;
       case "kms_crypto_key", "kms_key_ring" -> Subject.KEY_GRANT;
-      case "storage_bucket" -> about(change, "bucket", names, Slot.BUCKET, Subject.BUCKET_GRANT);
+      case "storage_bucket" ->
+          about(change, "bucket", names, Placeholder.BUCKET, Subject.BUCKET_GRANT);
       case "artifact_registry_repository" ->
-          about(change, "repository", names, Slot.REPOSITORY, Subject.REPOSITORY_GRANT);
+          about(change, "repository", names, Placeholder.REPOSITORY, Subject.REPOSITORY_GRANT);
       case "compute_subnetwork" ->
-          about(change, "subnetwork", names, Slot.SUBNET, Subject.SUBNET_GRANT);
+          about(change, "subnetwork", names, Placeholder.SUBNET, Subject.SUBNET_GRANT);
       default -> null;
     };
   }
@@ -155,7 +160,11 @@ public final class PlannedChanges {
   }
 
   private static @Nullable Subject about(
-      ResourceChange change, String argument, Names names, Slot slot, Subject subject) {
+      ResourceChange change,
+      String argument,
+      ResourceNames names,
+      Placeholder slot,
+      Subject subject) {
     return when(change.mayName(argument, names.get(slot).orElse(null)), subject);
   }
 

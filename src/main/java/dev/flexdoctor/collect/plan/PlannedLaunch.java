@@ -11,7 +11,6 @@ import dev.flexdoctor.evidence.Project;
 import dev.flexdoctor.evidence.SubnetName;
 import dev.flexdoctor.evidence.plan.Plan;
 import dev.flexdoctor.evidence.plan.Setting;
-import dev.flexdoctor.evidence.plan.Target;
 import dev.flexdoctor.evidence.plan.TemplateSpec;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,29 +22,29 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a request and its spec into a launch, writing in the defaults that are sure to apply. */
-final class PlannedLaunch {
+public final class PlannedLaunch {
   private static final Map<String, Boolean> EXTERNAL_IP =
       Map.of("WORKER_IP_PUBLIC", true, "WORKER_IP_PRIVATE", false);
 
   private final LaunchRequest request;
   private final Fact<Spec> read;
   private final Spec spec;
-  private final PlanCollector.StandIns standIns;
+  private final TemplateOverrides overrides;
   private final Environment environment;
 
-  PlannedLaunch(LaunchRequest request, Fact<Spec> read, PlanCollector.StandIns standIns) {
+  public PlannedLaunch(LaunchRequest request, Fact<Spec> read, TemplateOverrides overrides) {
     this.request = request;
     this.read = read;
     this.spec = read.found().orElse(Spec.UNKNOWN);
-    this.standIns = standIns;
+    this.overrides = overrides;
     this.environment = request.environment().over(spec.defaults(), request.arguments());
   }
 
-  Spec spec() {
+  public Spec spec() {
     return spec;
   }
 
-  Plan plan(Launch launch, Fact<Target> target) {
+  public Plan plan(Launch launch) {
     TemplateSpec template = template();
     List<Setting> settings =
         Settings.of(
@@ -67,7 +66,6 @@ final class PlannedLaunch {
             .orElse(null),
         request.call(),
         template,
-        target,
         request.changes().affecting(launch));
   }
 
@@ -79,7 +77,7 @@ final class PlannedLaunch {
   }
 
   private TemplateSpec template() {
-    Metadata given = standIns.metadata();
+    Metadata given = overrides.metadata();
     Metadata metadata = given != null ? given : spec.metadata();
     List<TemplateSpec.Flaw> flaws = new ArrayList<>(spec.flaws());
     // A published spec is past gcloud's build, so what that would refuse no longer matters.
@@ -103,12 +101,12 @@ final class PlannedLaunch {
   }
 
   /** Whether a default is named after the project's number. */
-  boolean needsProject() {
+  public boolean needsProject() {
     return environment.leavesOut(Property.SERVICE_ACCOUNT_EMAIL)
         || environment.leavesOut(Property.STAGING_LOCATION);
   }
 
-  Launch launch(Fact<Project> project) {
+  public Launch launch(Fact<Project> project) {
 
     return Launch.builder()
         .jobName(request.jobName())
@@ -124,8 +122,8 @@ final class PlannedLaunch {
                     Property.SERVICE_ACCOUNT_EMAIL,
                     project.found().map(Project::defaultServiceAccount))
                 .orElse(null))
-        .image(standIns.image() != null ? standIns.image() : spec.image())
-        .language(standIns.language() != null ? standIns.language() : spec.language())
+        .image(overrides.image() != null ? overrides.image() : spec.image())
+        .language(overrides.language() != null ? overrides.language() : spec.language())
         .staging(staging(project).found().flatMap(GcsPath::parse).orElse(null))
         .network(network().orElse(null))
         .subnetwork(environment.get(Property.SUBNETWORK).orElse(null))
@@ -140,7 +138,7 @@ final class PlannedLaunch {
         .build();
   }
 
-  Fact<String> staging(Fact<Project> project) {
+  public Fact<String> staging(Fact<Project> project) {
     Optional<String> usual =
         project
             .found()
@@ -160,7 +158,7 @@ final class PlannedLaunch {
   }
 
   /** Empty unless it is in another bucket than the staging location. */
-  Optional<String> separateTemp() {
+  public Optional<String> separateTemp() {
     Function<String, String> bucket = url -> GcsPath.parse(url).map(GcsPath::bucket).orElse(url);
     return environment
         .get(Property.TEMP_LOCATION)

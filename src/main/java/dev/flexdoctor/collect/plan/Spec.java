@@ -1,6 +1,5 @@
 package dev.flexdoctor.collect.plan;
 
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.TextInput;
 import dev.flexdoctor.collect.cloud.Buckets;
 import dev.flexdoctor.collect.cloud.Cloud;
@@ -11,6 +10,7 @@ import dev.flexdoctor.evidence.Language;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.SourceLocation;
 import dev.flexdoctor.evidence.plan.TemplateSpec;
+import dev.flexdoctor.text.BadInput;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

@@ -29,11 +29,13 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the project that a launch is aimed at. Making one starts the reads that need no spec. */
-final class TargetCollector {
+/** Reads the project that a launch is aimed at. */
+public final class TargetCollector {
   private record QuotaKey(String project, String region) {}
 
   private record ProjectKey(String project) {}
+
+  private record NameKey(String project, String region, String name) {}
 
   private record ProjectReads(
       CompletableFuture<Fact<Boolean>> mayCreateJobs,
@@ -44,23 +46,20 @@ final class TargetCollector {
 
   private final Cloud cloud;
   private final String project;
-  private final ProjectReads shared;
-  private final CompletableFuture<Fact<List<Target.ActiveJob>>> namesakes;
 
-  TargetCollector(Cloud cloud, String project, @Nullable String region, @Nullable String jobName) {
+  public TargetCollector(Cloud cloud, String project) {
     this.cloud = cloud;
     this.project = project;
-    this.shared =
-        cloud
-            .reads()
-            .once(new ProjectKey(project), () -> CompletableFuture.completedFuture(readProject()))
-            .join();
-    this.namesakes = namesakes(region, jobName);
-    var unused = regionQuotas(region);
   }
 
-  /** The temp location is null unless it is in another bucket than the staging location. */
-  Target finish(Launch launch, Fact<String> staging, @Nullable String temp) {
+  /** Starts the reads that need no spec. */
+  public void start(@Nullable String region, @Nullable String jobName) {
+    var unused = List.of(projectReads(), namesakes(region, jobName), regionQuotas(region));
+  }
+
+  /** Blocks. The temp location is null unless it is in another bucket than the staging location. */
+  public Target collect(Launch launch, Fact<String> staging, @Nullable String temp) {
+    ProjectReads shared = projectReads();
     CompletableFuture<Fact<Boolean>> mayActAs = mayActAs(launch.serviceAccount());
     CompletableFuture<Fact<List<Target.Quota>>> quotas =
         regionQuotas(launch.vmRegion().orElse(null));
@@ -79,10 +78,17 @@ final class TargetCollector {
     return new Target(
         shared.mayCreateJobs().join(),
         mayActAs.join(),
-        namesakes.join(),
+        namesakes(launch.region(), launch.jobName()).join(),
         buckets.stream().map(CompletableFuture::join).toList(),
         shared.policies().stream().map(CompletableFuture::join).toList(),
         List.of(quotas.join(), shared.quotas().join()));
+  }
+
+  private ProjectReads projectReads() {
+    return cloud
+        .cache()
+        .once(new ProjectKey(project), () -> CompletableFuture.completedFuture(readProject()))
+        .join();
   }
 
   private ProjectReads readProject() {
@@ -121,7 +127,7 @@ final class TargetCollector {
                 .call(GetRegionRequest.newBuilder().setProject(project).setRegion(region).build())
                 .getQuotasList();
     return cloud
-        .reads()
+        .cache()
         .once(
             new QuotaKey(project, region),
             () -> quotas(region, ".*CPUS|INSTANCES|IN_USE_ADDRESSES", "compute.regions.get", call));
@@ -183,6 +189,10 @@ final class TargetCollector {
               ? NO_REGION
               : Gap.notGiven("The job's name is not known", "Pass JOB_NAME"));
     }
+    return cloud.cache().once(new NameKey(project, region, name), () -> activeJobs(region, name));
+  }
+
+  private CompletableFuture<Fact<List<Target.ActiveJob>>> activeJobs(String region, String name) {
     Reads.PageCall<Json> pages =
         cloud
             .rest()

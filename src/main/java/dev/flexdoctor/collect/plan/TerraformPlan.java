@@ -1,12 +1,12 @@
 package dev.flexdoctor.collect.plan;
 
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.plan.Environment.Property;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.SourceLocation;
 import dev.flexdoctor.evidence.plan.Pending;
 import dev.flexdoctor.evidence.plan.Pending.Subject;
 import dev.flexdoctor.evidence.plan.Request;
+import dev.flexdoctor.text.BadInput;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;

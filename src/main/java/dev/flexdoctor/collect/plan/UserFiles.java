@@ -1,7 +1,7 @@
 package dev.flexdoctor.collect.plan;
 
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.TextInput;
+import dev.flexdoctor.text.BadInput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;

@@ -1,8 +1,11 @@
 package dev.flexdoctor.collect.program;
 
 import com.google.common.base.Suppliers;
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.program.FileContent;
+import dev.flexdoctor.program.FileTree;
+import dev.flexdoctor.program.SourceFolder;
+import dev.flexdoctor.text.BadInput;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
@@ -21,7 +24,7 @@ import java.util.stream.Stream;
 /**
  * A folder on this machine, as if it were the root. Tests and installed packages are not listed.
  */
-final class FolderTree implements FileTree {
+public final class FolderTree implements SourceFolder {
   private static final int MAX_FILES = 500_000;
   private static final Pattern NOT_THE_PROGRAM =
       Pattern.compile("\\..*|tests?|node_modules|site-packages|__pycache__");
@@ -29,7 +32,7 @@ final class FolderTree implements FileTree {
   private final Path root;
   private final Supplier<List<String>> listing = Suppliers.memoize(this::list);
 
-  FolderTree(Path root) {
+  public FolderTree(Path root) {
     this.root = root.toAbsolutePath().normalize();
   }
 
@@ -39,8 +42,8 @@ final class FolderTree implements FileTree {
   }
 
   @Override
-  public Fact<Path> open(String path) {
-    return local(path).isFile() ? Fact.of(local(path).toPath()) : Fact.absent();
+  public Fact<FileContent> open(String path) {
+    return local(path).isFile() ? Fact.of(new LocalFile(local(path).toPath())) : Fact.absent();
   }
 
   @Override
@@ -68,8 +71,8 @@ final class FolderTree implements FileTree {
     return root.toString();
   }
 
-  /** Shortest first. */
-  List<String> endingIn(String suffix) {
+  @Override
+  public List<String> endingIn(String suffix) {
     return listing.get().stream().filter(path -> path.endsWith(suffix)).toList();
   }
 

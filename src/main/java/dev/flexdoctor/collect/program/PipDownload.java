@@ -1,10 +1,10 @@
 package dev.flexdoctor.collect.program;
 
 import com.google.common.base.Splitter;
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.TextInput;
 import dev.flexdoctor.evidence.image.PipRun;
-import dev.flexdoctor.model.requirements.RequirementsFile;
+import dev.flexdoctor.program.requirements.RequirementsFile;
+import dev.flexdoctor.text.BadInput;
 import dev.flexdoctor.text.Redactor;
 import dev.flexdoctor.text.Shell;
 import java.io.BufferedReader;
@@ -34,7 +34,7 @@ public final class PipDownload {
    */
   public static PipRun measure(
       Path requirements, boolean fromSource, Duration limit, Map<String, String> environment) {
-    String text = TextInput.read(requirements, FileTree.MAX_TEXT_MEGABYTES);
+    String text = TextInput.read(requirements, LocalFile.MAX_TEXT_MEGABYTES);
     Path pip = findPip(environment);
     // A launcher starts with nothing cached.
     String options =

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
 import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.evidence.Part;
 import dev.flexdoctor.text.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 
 /** The bundled snapshots: made-up launches that go through the real rules. */
 public enum Demo {
@@ -26,10 +28,12 @@ public enum Demo {
     return story;
   }
 
-  public Evidence evidence() {
+  public Evidence evidence(List<Part<?>> parts) {
     try {
       return Snapshots.parse(
-          toString(), Resources.toString(Resources.getResource("demo/" + this + ".json"), UTF_8));
+          toString(),
+          Resources.toString(Resources.getResource("demo/" + this + ".json"), UTF_8),
+          parts);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,5 +1,7 @@
 package dev.flexdoctor.collect.snapshot;
 
+import static com.google.common.base.Preconditions.checkArgument;
+import static dev.flexdoctor.evidence.history.History.HISTORY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -7,23 +9,29 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Throwables;
 import com.google.gson.Gson;
 import com.google.gson.JsonObject;
-import dev.flexdoctor.collect.BadInput;
+import com.google.gson.reflect.TypeToken;
 import dev.flexdoctor.collect.Json;
 import dev.flexdoctor.collect.TextInput;
 import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.evidence.Part;
+import dev.flexdoctor.text.BadInput;
 import java.io.IOException;
 import java.io.StringReader;
+import java.lang.reflect.Type;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.util.List;
 
 /**
  * Saves evidence, and reads it back. Every version that a release has written must stay readable.
  */
 public final class Snapshots {
-  private static final int FORMAT_VERSION = 1;
+  private static final int FORMAT_VERSION = 2;
   private static final String VERSION_FIELD = "flexdoctorSnapshot";
   private static final int MAX_MEGABYTES = 100;
 
@@ -34,7 +42,13 @@ public final class Snapshots {
     Gson gson = EvidenceJson.gson();
     JsonObject snapshot = new JsonObject();
     snapshot.addProperty(VERSION_FIELD, FORMAT_VERSION);
-    snapshot.add("evidence", gson.toJsonTree(evidence));
+    JsonObject fields = new JsonObject();
+    fields.add("collectedAt", gson.toJsonTree(evidence.collectedAt()));
+    fields.add("launch", gson.toJsonTree(evidence.launch()));
+    evidence
+        .parts()
+        .forEach((part, fact) -> fields.add(part.name(), gson.toJsonTree(fact, factOf(part))));
+    snapshot.add("evidence", fields);
     try {
       Path draft = Files.createTempFile(folderOf(file), ".flexdoctor", ".tmp");
       try {
@@ -69,11 +83,12 @@ public final class Snapshots {
     }
   }
 
-  public static Evidence load(Path file) {
-    return parse(file.toString(), TextInput.read(file, MAX_MEGABYTES));
+  /** The parts are all those that a snapshot can hold. */
+  public static Evidence load(Path file, List<Part<?>> parts) {
+    return parse(file.toString(), TextInput.read(file, MAX_MEGABYTES), parts);
   }
 
-  public static Evidence parse(String name, String text) {
+  static Evidence parse(String name, String text, List<Part<?>> parts) {
     long version;
     Json snapshot;
     try {
@@ -96,11 +111,12 @@ public final class Snapshots {
               + FORMAT_VERSION);
     }
     try {
-      Evidence evidence =
-          EvidenceJson.gson().fromJson(snapshot.at("evidence").element(), Evidence.class);
-      requireNonNull(
-          requireNonNull(evidence, "it holds no evidence").history(), "it holds no launch");
-      return evidence;
+      checkArgument(snapshot.at("evidence").element().isJsonObject(), "it holds no evidence");
+      JsonObject fields = snapshot.at("evidence").element().getAsJsonObject();
+      if (version == 1) {
+        Format1.upgrade(fields);
+      }
+      return evidenceIn(fields, parts);
     } catch (RuntimeException e) {
       throw new BadInput(
           name
@@ -111,6 +127,29 @@ public final class Snapshots {
                   .orElse(""),
           e);
     }
+  }
+
+  private static Evidence evidenceIn(JsonObject fields, List<Part<?>> parts) {
+    Gson gson = EvidenceJson.gson();
+    Evidence evidence =
+        Evidence.of(
+            requireNonNull(
+                gson.fromJson(fields.get("launch"), Launch.class), "Evidence lacks launch"),
+            requireNonNull(
+                gson.fromJson(fields.get("collectedAt"), Instant.class),
+                "Evidence lacks collectedAt"));
+    for (Part<?> part : parts) {
+      evidence =
+          fields.has(part.name())
+              ? evidence.withFact(part, gson.fromJson(fields.get(part.name()), factOf(part)))
+              : evidence;
+    }
+    checkArgument(evidence.find(HISTORY).isPresent(), "it holds no launch");
+    return evidence;
+  }
+
+  private static Type factOf(Part<?> part) {
+    return TypeToken.getParameterized(Fact.class, part.type()).getType();
   }
 
   private static Path folderOf(Path file) {

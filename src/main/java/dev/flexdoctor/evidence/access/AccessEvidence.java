@@ -3,6 +3,7 @@ package dev.flexdoctor.evidence.access;
 import dev.flexdoctor.evidence.Bucket;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.OrgPolicy;
+import dev.flexdoctor.evidence.Part;
 import dev.flexdoctor.evidence.Project;
 import java.time.Instant;
 import java.util.List;
@@ -22,6 +23,8 @@ public record AccessEvidence(
     Fact<OrgPolicy> crossProjectBan,
     Policies policies,
     List<Opinion> opinions) {
+  public static final Part<AccessEvidence> ACCESS = Part.of("access", AccessEvidence.class);
+
   /** A service account and the id of the project that owns it. */
   public record Account(String email, String project, boolean disabled) {}
 

@@ -4,7 +4,9 @@ import com.google.auto.value.AutoBuilder;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.evidence.Part;
 import dev.flexdoctor.evidence.log.LogLine;
+import dev.flexdoctor.evidence.log.LogStream;
 import dev.flexdoctor.evidence.log.SavedLog;
 import java.time.Instant;
 import java.util.List;
@@ -33,6 +35,7 @@ public record History(
     Fact<List<Job>> sameJob,
     @Nullable GoodLaunch lastGood,
     @Nullable Saved saved) {
+  public static final Part<History> HISTORY = Part.of("history", History.class);
 
   /** An object in the launch's folder, such as {@code job_object}. */
   public record LaunchFile(String name, long size, Instant written) {}
@@ -86,5 +89,9 @@ public record History(
     return files.found().orElse(List.of()).stream()
         .filter(file -> file.name().equals(name) || file.name().startsWith(name + "/"))
         .findFirst();
+  }
+
+  public List<LogLine> linesOf(LogStream stream) {
+    return lines.stream().filter(line -> line.stream() == stream).toList();
   }
 }

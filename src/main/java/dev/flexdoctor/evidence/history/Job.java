@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * A Dataflow job as the API describes it.
  *
- * @param state as the API writes it, such as {@code JOB_STATE_FAILED}
  * @param hasGraph whether it has a type, which a Flex job gets only when its launch succeeds
  */
 public record Job(
@@ -17,43 +16,40 @@ public record Job(
     String name,
     String project,
     String region,
-    String state,
+    JobState state,
     boolean hasGraph,
     Instant created,
     @Nullable Instant stateChanged) {
-  private static final Set<String> RAN =
+  private static final Set<JobState> AFTER_LAUNCH =
       Set.of(
-          "JOB_STATE_RUNNING",
-          "JOB_STATE_DONE",
-          "JOB_STATE_UPDATED",
-          "JOB_STATE_DRAINING",
-          "JOB_STATE_DRAINED");
-  private static final Set<String> ENDED =
+          JobState.PENDING,
+          JobState.RUNNING,
+          JobState.DONE,
+          JobState.UPDATED,
+          JobState.DRAINING,
+          JobState.DRAINED);
+  private static final Set<JobState> ENDED =
       Set.of(
-          "JOB_STATE_DONE",
-          "JOB_STATE_FAILED",
-          "JOB_STATE_CANCELLED",
-          "JOB_STATE_UPDATED",
-          "JOB_STATE_DRAINED");
+          JobState.DONE, JobState.FAILED, JobState.CANCELLED, JobState.UPDATED, JobState.DRAINED);
   private static final Pattern RUN_SUFFIX =
       Pattern.compile(
           "(?:[-_](?:\\d{8}t?\\d{0,9}z?|\\d{10,17}|\\d{4}-\\d\\d-\\d\\d(?:[-_t]\\d\\d(?:[-_]?\\d\\d){0,2}z?)?|\\d{8}[-_]\\d{4,6}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{8}|(?=[a-f]*\\d)[0-9a-f]{7,40})){1,3}$");
 
   /** A FlexRS job stays queued for hours after its launch. */
   public boolean launched() {
-    return hasGraph || RAN.contains(state) || state.equals("JOB_STATE_PENDING");
+    return hasGraph || AFTER_LAUNCH.contains(state);
   }
 
   public boolean launching() {
-    return state.equals("JOB_STATE_QUEUED") && !hasGraph;
+    return state == JobState.QUEUED && !hasGraph;
   }
 
   public boolean failed() {
-    return state.equals("JOB_STATE_FAILED");
+    return state == JobState.FAILED;
   }
 
   public boolean cancelled() {
-    return state.startsWith("JOB_STATE_CANCELL");
+    return state == JobState.CANCELLED || state == JobState.CANCELLING;
   }
 
   public boolean ended() {

@@ -1,5 +1,6 @@
 package dev.flexdoctor.evidence.history;
 
+import dev.flexdoctor.evidence.Part;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,5 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record LogSettings(
     List<Exclusion> exclusions, boolean defaultSinkOn, @Nullable Duration retention) {
+  public static final Part<LogSettings> LOG_SETTINGS = Part.of("logSettings", LogSettings.class);
+
   public record Exclusion(String name, String filter) {}
 }

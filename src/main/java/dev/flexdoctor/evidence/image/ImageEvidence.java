@@ -1,8 +1,11 @@
 package dev.flexdoctor.evidence.image;
 
+import dev.flexdoctor.evidence.Evidence;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Language;
+import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.evidence.Part;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +24,9 @@ public record ImageEvidence(
     Fact<String> launcher,
     Fact<List<Variable>> variables,
     Dependencies dependencies,
-    Fact<Program> program) {
+    Fact<Program> program)
+    implements Evidence.ShowsSettings {
+  public static final Part<ImageEvidence> IMAGE = Part.of("image", ImageEvidence.class);
 
   public static final Gap NO_IMAGE = Gap.undecided("The image does not exist", "");
   public static final Gap NOT_OPENED = Gap.notGiven("The image's files were not read", "");
@@ -42,5 +47,10 @@ public record ImageEvidence(
 
   public Fact<Version> beamVersion() {
     return dependencies.beamVersion();
+  }
+
+  @Override
+  public Launch complete(Launch launch) {
+    return launch.orElse(Launch.builder().language(language).build());
   }
 }

@@ -6,12 +6,13 @@ import dev.flexdoctor.evidence.JobId;
 import dev.flexdoctor.evidence.Launch;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One log record, whatever form it came in. Its text may span lines.
  *
- * @param vm what the audit entry of a launcher VM's creation says about the launch
+ * @param detail set for an audit or firewall entry
  */
 public record LogLine(
     @Nullable Instant time,
@@ -19,7 +20,7 @@ public record LogLine(
     Severity severity,
     String text,
     Origin origin,
-    @Nullable Launch vm) {
+    @Nullable LogDetail detail) {
 
   /**
    * The record's labels, where its form keeps them.
@@ -47,11 +48,18 @@ public record LogLine(
     return new LogLine(time, stream, severity, text, Origin.NONE, null);
   }
 
+  /** The settings that the launcher VM was created with, if this is the record of that. */
+  public Optional<Launch> vmSettings() {
+    return detail instanceof LogDetail.VmCreation vm
+        ? Optional.of(vm.settings())
+        : Optional.empty();
+  }
+
   public LogLine at(Instant newTime) {
-    return new LogLine(newTime, stream, severity, text, origin, vm);
+    return new LogLine(newTime, stream, severity, text, origin, detail);
   }
 
   public LogLine withText(String newText) {
-    return new LogLine(time, stream, severity, newText, origin, vm);
+    return new LogLine(time, stream, severity, newText, origin, detail);
   }
 }

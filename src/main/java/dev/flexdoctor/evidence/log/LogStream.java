@@ -51,6 +51,9 @@ public enum LogStream {
 
   /** A worker's line shows that the launch succeeded, so it never explains a failed one. */
   public boolean fromWorker() {
-    return compareTo(WORKER) >= 0 && compareTo(NVIDIA_MPS) <= 0;
+    return switch (this) {
+      case WORKER, WORKER_STARTUP, HARNESS, SHUFFLER, SYSTEM, DOCKER, KUBELET, NVIDIA_MPS -> true;
+      default -> false;
+    };
   }
 }

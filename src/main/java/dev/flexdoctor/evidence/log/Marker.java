@@ -4,9 +4,12 @@ import dev.flexdoctor.text.PhraseIndex;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The lines that tell how far a launch got and how it ended. None of them is a cause. */
+/**
+ * The lines that tell how far a launch got and how it ended, in their usual order. None is a cause.
+ */
 public enum Marker {
   LAUNCH_ACCEPTED("Console log from launcher will be available"),
   PULL_STARTED("Unable to find image", ": Pulling from "),
@@ -46,6 +49,18 @@ public enum Marker {
       "currentState: JOB_STATE_RUNNING",
       "currentState: JOB_STATE_DONE");
 
+  /** From the widest report of a failure to the narrowest, which the wider ones may quote. */
+  public static final List<Marker> FAILURES =
+      List.of(
+          JOB_FAILED,
+          RESULT_UNREADABLE,
+          JOB_FILE_UNREADABLE,
+          TIMED_OUT,
+          LAUNCHER_ERROR,
+          VM_FAILED,
+          CONTAINER_EXITED,
+          PROGRAM_FAILED);
+
   private static final Pattern WORKER_COUNT =
       Pattern.compile("Starting \\d+ workers in [a-z]+-[a-z]+\\d");
 
@@ -60,6 +75,15 @@ public enum Marker {
 
   public static List<String> allPhrases() {
     return Arrays.stream(values()).flatMap(marker -> marker.phrases.stream()).toList();
+  }
+
+  public static Optional<Marker> of(LogLine line) {
+    if (line.detail() == null) {
+      return of(line.text());
+    }
+    return line.detail() instanceof LogDetail.VmCreation vm && vm.failed()
+        ? Optional.of(VM_FAILED)
+        : Optional.empty();
   }
 
   public static Optional<Marker> of(String text) {
@@ -84,12 +108,28 @@ public enum Marker {
     return false;
   }
 
-  /** Whether a job message with this marker is the last word on the launch, good or bad. */
+  /** Whether a job message with this marker reports the end of the launch, good or bad. */
   public boolean endsLaunch() {
     return showsFailure() || this == WORKERS_STARTING;
   }
 
   public boolean showsFailure() {
-    return compareTo(PROGRAM_FAILED) >= 0 && compareTo(JOB_FAILED) <= 0;
+    return FAILURES.contains(this);
+  }
+
+  public boolean usuallyPrecedes(Marker other) {
+    return compareTo(other) < 0;
+  }
+
+  /** Whether it comes before the launcher runs anything. */
+  public boolean opensLaunch() {
+    return Set.of(LAUNCH_ACCEPTED, PULL_STARTED, PULL_PROGRESS, PULL_FINISHED, LAUNCHER_STARTED)
+        .contains(this);
+  }
+
+  /** Whether the program's own output may follow. */
+  public boolean precedesProgramOutput() {
+    return Set.of(LAUNCHER_STARTED, EXECUTING, STAGING_COMMAND, JAR_DOWNLOAD, UPLOAD_FINISHED)
+        .contains(this);
   }
 }

@@ -1,8 +1,10 @@
 package dev.flexdoctor.evidence.network;
 
+import dev.flexdoctor.evidence.Evidence;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.evidence.Part;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +26,9 @@ public record NetworkEvidence(
     Fact<List<Router>> routers,
     Fact<Firewalls> firewalls,
     Fact<List<String>> apiEndpoints,
-    List<Lookup> lookups) {
+    List<Lookup> lookups)
+    implements Evidence.ShowsSettings {
+  public static final Part<NetworkEvidence> NETWORK = Part.of("network", NetworkEvidence.class);
 
   private static final Gap NO_SUBNET = Gap.undecided("The subnet does not exist", "");
 
@@ -59,6 +63,7 @@ public record NetworkEvidence(
   }
 
   /** The launch, with the network and subnet that it left unnamed filled in. */
+  @Override
   public Launch complete(Launch launch) {
     return launch.orElse(
         Launch.builder()

@@ -1,6 +1,8 @@
 package dev.flexdoctor.evidence.plan;
 
 import dev.flexdoctor.evidence.Gap;
+import java.util.Collections;
+import java.util.Set;
 
 /**
  * Something that a launch depends on and that its Terraform plan changes or does not know yet.
@@ -27,6 +29,13 @@ public record Pending(Subject subject, String reason) {
     REPOSITORY_GRANT,
     SUBNET_GRANT,
     KEY_GRANT
+  }
+
+  /** A new project comes with new grants and a new network. */
+  public boolean concerns(Set<Subject> subjects) {
+    return subjects.contains(subject)
+        || (subject == Subject.PROJECT
+            && !Collections.disjoint(subjects, Set.of(Subject.BROAD_GRANT, Subject.SUBNET)));
   }
 
   public Gap gap() {

@@ -1,6 +1,6 @@
 package dev.flexdoctor.evidence.plan;
 
-import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Part;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +17,8 @@ public record Plan(
     @Nullable String sdkContainerImage,
     Request request,
     TemplateSpec template,
-    Fact<Target> target,
     List<Pending> pending) {
+  public static final Part<Plan> PLAN = Part.of("plan", Plan.class);
 
   /** A parameter or pipeline option, in any SDK's spelling. */
   public Optional<Setting> setting(String name) {

@@ -3,6 +3,7 @@ package dev.flexdoctor.evidence.plan;
 import dev.flexdoctor.evidence.Bucket;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.OrgPolicy;
+import dev.flexdoctor.evidence.Part;
 import java.util.List;
 
 /**
@@ -19,6 +20,7 @@ public record Target(
     List<BucketUse> buckets,
     List<PolicyInEffect> policies,
     List<Fact<List<Quota>>> quotas) {
+  public static final Part<Target> TARGET = Part.of("target", Target.class);
 
   public record PolicyInEffect(Constraint constraint, Fact<OrgPolicy> policy) {}
 

@@ -3,6 +3,7 @@ package dev.flexdoctor.model.iam;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.access.Permission;
@@ -12,7 +13,6 @@ import dev.flexdoctor.evidence.access.Policies.DenyRule;
 import dev.flexdoctor.evidence.access.Policies.Policy;
 import dev.flexdoctor.evidence.access.Question;
 import dev.flexdoctor.evidence.access.Resource;
-import dev.flexdoctor.model.iam.Decision.Doubt;
 import dev.flexdoctor.model.iam.Decision.Note;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -175,12 +175,12 @@ public final class Evaluator {
             .findFirst();
     unread.ifPresent(gap -> notes.add(new Note("not read", gap.reason())));
     if (!throughGroups.isEmpty()) {
-      return new Decision.NotGranted(Doubt.MEMBERSHIP, notes);
+      return new Decision.NotGranted(Certainty.SUSPECTED, notes);
     }
     return new Decision.NotGranted(
         unread.isEmpty() && question.project().found().isPresent()
-            ? Doubt.NONE
-            : Doubt.UNREAD_POLICIES,
+            ? Certainty.PROVEN
+            : Certainty.PRESUMED,
         notes);
   }
 

@@ -2,11 +2,11 @@ package dev.flexdoctor.model.network;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.network.Lookup;
 import dev.flexdoctor.evidence.network.Resolution;
-import dev.flexdoctor.model.network.Passage.State;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -65,17 +65,18 @@ public record Destination(
   }
 
   /** Judges the likely addresses, and calls them blocked only if all the possible ones are. */
-  public Passage through(Function<AddressSet, Passage> filter) {
-    Passage passage = filter.apply(likely);
-    if (passage.state() == State.PRESUMED_BLOCKED && !exact) {
+  public Reachability through(Function<AddressSet, Reachability> filter) {
+    Reachability reach = filter.apply(likely);
+    if (reach.blocked() == Certainty.PRESUMED && !exact) {
       Gap why = requireNonNullElse(doubt, Gap.undecided("The host's public addresses change", ""));
-      return Passage.unknown(why.after(passage.because() + " for some addresses"));
+      return Reachability.unknown(why.after(reach.because() + " for some addresses"));
     }
-    if (passage.state() == State.BLOCKED && filter.apply(possible).state() != State.BLOCKED) {
-      return passage.doubted(
-          State.PRESUMED_BLOCKED,
+    if (reach.blocked() == Certainty.PROVEN
+        && filter.apply(possible).blocked() != Certainty.PROVEN) {
+      return reach.doubted(
+          Certainty.PRESUMED,
           Gap.undecided("Other addresses are open, but the host is unlikely to use them", ""));
     }
-    return passage;
+    return reach;
   }
 }

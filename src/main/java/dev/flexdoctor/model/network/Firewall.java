@@ -2,6 +2,7 @@ package dev.flexdoctor.model.network;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Launch;
@@ -58,25 +59,29 @@ public final class Firewall {
                             new Step(AddressSet.ALL, Effect.DIVERT, gap.reason(), gap, null)))));
   }
 
-  public Passage to(AddressSet addresses) {
+  public Reachability to(AddressSet addresses) {
     if (vpc.firewalls() instanceof Fact.Unavailable<Firewalls> unread) {
-      return Passage.unknown(unread.reason());
+      return Reachability.unknown(unread.reason());
     }
     boolean policiesFirst = vpc.network().found().map(Network::policiesFirst).orElse(false);
-    Passage passage = inOrder(policiesFirst ? POLICIES_FIRST : RULES_FIRST, addresses);
+    Reachability reach = inOrder(policiesFirst ? POLICIES_FIRST : RULES_FIRST, addresses);
     // Which order holds is one of the network's settings.
     return vpc.network()
         .gap()
-        .filter(gap -> inOrder(POLICIES_FIRST, addresses).state() != passage.state())
+        .filter(gap -> differ(inOrder(POLICIES_FIRST, addresses), reach))
         .map(
             gap ->
-                passage.looksBlocked()
-                    ? passage.doubted(passage.unproven().state(), gap)
-                    : Passage.unknown(gap))
-        .orElse(passage);
+                reach.looksBlocked()
+                    ? reach.doubted(Certainty.PRESUMED, gap)
+                    : Reachability.unknown(gap))
+        .orElse(reach);
   }
 
-  private Passage inOrder(List<Kind> order, AddressSet addresses) {
+  private static boolean differ(Reachability one, Reachability other) {
+    return one.isWorseThan(other) || other.isWorseThan(one);
+  }
+
+  private Reachability inOrder(List<Kind> order, AddressSet addresses) {
     List<List<Step>> ordered = new ArrayList<>();
     order.forEach(kind -> ordered.addAll(layers.getOrDefault(kind, List.of())));
     ordered.add(List.of(Step.otherwise(Effect.PASS, "No firewall rule denies TCP " + port)));

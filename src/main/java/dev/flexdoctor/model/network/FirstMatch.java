@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.evidence.Gap;
-import dev.flexdoctor.model.network.Passage.State;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -41,13 +41,13 @@ final class FirstMatch {
   private FirstMatch() {}
 
   /** The last layer must match every address. */
-  static Passage decide(List<List<Step>> layers, AddressSet addresses) {
+  static Reachability decide(List<List<Step>> layers, AddressSet addresses) {
     List<Step> hits = hits(layers, addresses);
     Effect effect = hits.get(0).effect();
     List<Step> sure = hits.stream().filter(hit -> hit.doubt() == null).toList();
     if (effect != Effect.DIVERT && hits.stream().allMatch(hit -> hit.effect() == effect)) {
-      return new Passage(
-          effect == Effect.PASS ? State.OPEN : State.BLOCKED,
+      return new Reachability(
+          effect == Effect.PASS ? null : Certainty.PROVEN,
           (sure.isEmpty() ? hits : sure).get(0).says(),
           null,
           hits.get(0).denial());
@@ -65,10 +65,10 @@ final class FirstMatch {
             .map(hit -> requireNonNullElse(hit.doubt(), Gap.undecided(hit.says(), "")))
             .findFirst();
     if (doubt.isPresent() && !onlyBlocks) {
-      return Passage.unknown(doubt.get());
+      return Reachability.unknown(doubt.get());
     }
-    return new Passage(
-        onlyBlocks ? State.SUSPECT : State.PRESUMED_BLOCKED,
+    return new Reachability(
+        onlyBlocks ? Certainty.SUSPECTED : Certainty.PRESUMED,
         block.orElseThrow().says(),
         doubt.orElse(Gap.undecided("Only some of the addresses are let through", "")),
         hits.stream().map(Step::denial).filter(Objects::nonNull).findFirst().orElse(null));

@@ -1,11 +1,11 @@
 package dev.flexdoctor.model.network;
 
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.network.Lookup;
 import dev.flexdoctor.evidence.network.NetworkEvidence;
 import dev.flexdoctor.evidence.network.Resolution;
-import dev.flexdoctor.model.network.Passage.State;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -28,23 +28,23 @@ public final class GoogleAccess {
   }
 
   /** Whether a name resolves to something that can serve it. */
-  public Passage name(String host) {
+  public Reachability name(String host) {
     Lookup lookup = vpc.lookup(host);
-    Passage passage = resolved(host, lookup.resolution());
+    Reachability reach = resolved(host, lookup.resolution());
     Gap doubt = lookup.doubt();
     if (doubt == null) {
-      return passage;
+      return reach;
     }
-    return passage.state() == State.BLOCKED
-        ? passage.doubted(State.PRESUMED_BLOCKED, doubt)
-        : passage.and(Passage.unknown(doubt));
+    return reach.blocked() == Certainty.PROVEN
+        ? reach.doubted(Certainty.PRESUMED, doubt)
+        : reach.and(Reachability.unknown(doubt));
   }
 
-  public Passage route(String host) {
+  public Reachability route(String host) {
     return destination(host).through(this::route);
   }
 
-  public Passage firewall(String host) {
+  public Reachability firewall(String host) {
     return destination(host).through(firewall::to);
   }
 
@@ -53,9 +53,9 @@ public final class GoogleAccess {
    * made to lead.
    */
   public Destination destination(String host) {
-    Passage name = name(host);
+    Reachability name = name(host);
     return Destination.google(
-        name.state().compareTo(State.PRESUMED_BLOCKED) >= 0
+        name.unproven().blocked() == Certainty.PRESUMED
             ? new Lookup(
                 host,
                 new Resolution.Unknown(Gap.undecided(host + " has no usable address", "")),
@@ -84,61 +84,61 @@ public final class GoogleAccess {
         .findFirst();
   }
 
-  private Passage resolved(String host, Resolution resolution) {
+  private Reachability resolved(String host, Resolution resolution) {
     if (resolution instanceof Resolution.Unknown unknown) {
-      return Passage.unknown(unknown.gap());
+      return Reachability.unknown(unknown.gap());
     }
     if (resolution instanceof Resolution.NoAddress none) {
-      return Passage.blocked(none.because());
+      return Reachability.blocked(none.because());
     }
     return resolution instanceof Resolution.Addresses known
         ? served(host, known.addresses())
-        : Passage.open(host + " resolves in public DNS");
+        : Reachability.open(host + " resolves in public DNS");
   }
 
-  private Passage served(String host, List<String> listed) {
+  private Reachability served(String host, List<String> listed) {
     AddressSet addresses = AddressSet.of(listed);
     String resolves = host + " resolves to " + Ranges.describe(listed).replace("/32", "");
     if (Ranges.VOID.contains(addresses)) {
-      return Passage.blocked(resolves + ", where no server can be");
+      return Reachability.blocked(resolves + ", where no server can be");
     }
     if (RequiredHost.googleDomain(host).isEmpty()
         || Ranges.VIRTUAL_IPS.plus(Ranges.GOOGLE_FRONT_ENDS).plus(endpoints).overlaps(addresses)) {
-      return Passage.open(resolves);
+      return Reachability.open(resolves);
     }
     // The address may be a proxy's, or an endpoint's that was not seen.
     Optional<Gap> mayServe =
         vpc.apiEndpoints().gap().or(() -> vpc.routes().gap()).or(() -> routing.detour(addresses));
     if (mayServe.isPresent()) {
-      return Passage.unknown(
+      return Reachability.unknown(
           mayServe.get().after(resolves + ", which is not known to be Google's"));
     }
-    Passage stray =
-        Passage.blocked(
+    Reachability stray =
+        Reachability.blocked(
             resolves + ", which is neither Google's nor a Private Service Connect endpoint");
-    return way(addresses).state() == State.BLOCKED
+    return way(addresses).blocked() == Certainty.PROVEN
         ? stray
         : stray.doubted(
-            Ranges.INTERNAL.contains(addresses) ? State.PRESUMED_BLOCKED : State.SUSPECT,
+            Ranges.INTERNAL.contains(addresses) ? Certainty.PRESUMED : Certainty.SUSPECTED,
             stray.gap());
   }
 
-  private Passage way(AddressSet addresses) {
+  private Reachability way(AddressSet addresses) {
     return route(addresses).and(firewall.to(addresses));
   }
 
-  private Passage route(AddressSet addresses) {
+  private Reachability route(AddressSet addresses) {
     AddressSet routed = addresses.minus(endpoints);
     if (routed.isEmpty()) {
-      return Passage.open("A Private Service Connect endpoint needs no route");
+      return Reachability.open("A Private Service Connect endpoint needs no route");
     }
-    Passage passage = routing.to(routed);
+    Reachability reach = routing.to(routed);
     boolean mayBeInside = addresses.overlaps(endpoints) || Ranges.INTERNAL.overlaps(routed);
-    return Ranges.INTERNAL.contains(routed) || (mayBeInside && passage.looksBlocked())
-        ? Passage.unknown(
+    return Ranges.INTERNAL.contains(routed) || (mayBeInside && reach.looksBlocked())
+        ? Reachability.unknown(
             vpc.apiEndpoints()
                 .gap()
                 .orElse(Gap.undecided("Google's names may lead to an address inside the VPC", "")))
-        : passage;
+        : reach;
   }
 }

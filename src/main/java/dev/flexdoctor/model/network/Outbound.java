@@ -20,9 +20,9 @@ public record Outbound(NetworkEvidence vpc, Launch launch) {
   }
 
   /** For a site on the internet, unless the VPC's DNS puts it elsewhere. */
-  public Passage toSite(String host, int port, Destination usually) {
+  public Reachability toSite(String host, int port, Destination usually) {
     Lookup lookup = vpc.lookup(host);
-    Passage name = new GoogleAccess(vpc, launch).name(host);
+    Reachability name = new GoogleAccess(vpc, launch).name(host);
     if (name.looksBlocked()) {
       return name;
     }
@@ -31,13 +31,13 @@ public record Outbound(NetworkEvidence vpc, Launch launch) {
     }
     return to(Destination.exactly(lookup.addresses()), port)
         .and(
-            Passage.unknown(
+            Reachability.unknown(
                 Gap.undecided(
                     name.because() + " in this VPC, and what is there cannot be seen", "")));
   }
 
   /** For a name or an IP address. The destination is used if neither gives an address. */
-  public Passage toHost(String host, int port, Destination otherwise) {
+  public Reachability toHost(String host, int port, Destination otherwise) {
     if (RequiredHost.googleDomain(host).isPresent() && port == RequiredHost.HTTPS) {
       GoogleAccess google = new GoogleAccess(vpc, launch);
       return google.firewall(host).and(google.route(host));
@@ -48,38 +48,40 @@ public record Outbound(NetworkEvidence vpc, Launch launch) {
   }
 
   // Routes inside a VPC are partly learned and unlisted, so there only the firewall is judged.
-  private Passage to(Destination destination, int port) {
-    Passage firewall = destination.through(new Firewall(vpc, launch, port)::to);
+  private Reachability to(Destination destination, int port) {
+    Reachability firewall = destination.through(new Firewall(vpc, launch, port)::to);
     if (Ranges.INTERNAL.contains(destination.likely())) {
       return firewall;
     }
     Routing routing = new Routing(vpc, launch);
-    Passage outside =
+    Reachability outside =
         destination
             .through(addresses -> routing.to(addresses.minus(Ranges.INTERNAL)))
             .and(publicAddress(routing.detour(destination.likely().minus(Ranges.INTERNAL))));
     if (Ranges.INTERNAL.overlaps(destination.likely()) && outside.looksBlocked()) {
       outside =
-          Passage.unknown(outside.gap().after("The host is out of reach if its address is public"));
+          Reachability.unknown(
+              outside.gap().after("The host is out of reach if its address is public"));
     }
     return firewall.and(outside);
   }
 
-  private Passage publicAddress(Optional<Gap> detour) {
+  private Reachability publicAddress(Optional<Gap> detour) {
     Boolean externalIp = launch.externalIp();
     if (Boolean.TRUE.equals(externalIp)) {
-      return Passage.open("The launcher has an external IP");
+      return Reachability.open("The launcher has an external IP");
     }
     Answer nat = CloudNat.covers(vpc);
     if (nat instanceof Answer.Yes covered) {
-      return Passage.open(covered.because());
+      return Reachability.open(covered.because());
     }
     if (nat instanceof Answer.Unknown unknown) {
-      return Passage.unknown(unknown.gap());
+      return Reachability.unknown(unknown.gap());
     }
     return (externalIp == null ? Optional.of(CloudNat.EXTERNAL_IP_UNKNOWN) : detour)
-        .map(Passage::unknown)
+        .map(Reachability::unknown)
         .orElse(
-            Passage.blocked("The launcher has no external IP, and no Cloud NAT covers its subnet"));
+            Reachability.blocked(
+                "The launcher has no external IP, and no Cloud NAT covers its subnet"));
   }
 }

@@ -2,6 +2,7 @@ package dev.flexdoctor.model.network;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Launch;
@@ -51,18 +52,18 @@ public final class Routing {
   }
 
   /** Open means through the internet gateway, which is also the way to Google's APIs. */
-  public Passage to(AddressSet addresses) {
+  public Reachability to(AddressSet addresses) {
     if (vpc.routes() instanceof Fact.Unavailable<List<Route>> unread) {
-      return Passage.unknown(unread.reason());
+      return Reachability.unknown(unread.reason());
     }
-    Passage passage = FirstMatch.decide(layers, addresses);
-    if (!passage.looksBlocked()) {
-      return passage;
+    Reachability reach = FirstMatch.decide(layers, addresses);
+    if (!reach.looksBlocked()) {
+      return reach;
     }
     return unlistedRoutes()
-        .map(gap -> passage.doubted(Passage.State.SUSPECT, gap))
-        .or(() -> unreadRoutes().map(gap -> passage.doubted(passage.unproven().state(), gap)))
-        .orElse(passage);
+        .map(gap -> reach.doubted(Certainty.SUSPECTED, gap))
+        .or(() -> unreadRoutes().map(gap -> reach.doubted(Certainty.PRESUMED, gap)))
+        .orElse(reach);
   }
 
   /** Why traffic to these addresses may go somewhere other than the gateway, if it may. */

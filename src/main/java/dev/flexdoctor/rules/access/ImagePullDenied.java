@@ -1,62 +1,86 @@
 package dev.flexdoctor.rules.access;
 
 import static dev.flexdoctor.catalogue.ImageCauses.IMAGE_PULL_DENIED;
+import static dev.flexdoctor.evidence.access.AccessEvidence.ACCESS;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.ACCOUNT;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.BROAD_GRANT;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.REPOSITORY;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.REPOSITORY_GRANT;
 
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Fix;
 import dev.flexdoctor.catalogue.ImageCauses;
-import dev.flexdoctor.catalogue.Names;
+import dev.flexdoctor.catalogue.ResourceNames;
 import dev.flexdoctor.diagnosis.Outcome;
 import dev.flexdoctor.diagnosis.Quote;
-import dev.flexdoctor.evidence.Evidence;
-import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.access.AccessEvidence;
-import dev.flexdoctor.evidence.access.Question;
 import dev.flexdoctor.evidence.access.Resource;
 import dev.flexdoctor.model.iam.Needs;
 import java.util.List;
+import java.util.Optional;
 
 /** Does the image's repository exist, and may the account pull from it? */
-final class ImagePullDenied {
+public final class ImagePullDenied {
+  public static final Rule RULE =
+      Rule.deciding(IMAGE_PULL_DENIED)
+          .needing(ACCESS)
+          .dependingOn(ACCOUNT, REPOSITORY, BROAD_GRANT, REPOSITORY_GRANT)
+          .by(input -> List.of(pull(input)));
+
+  public static final Rule REPOSITORY_MISSING =
+      Rule.finding(ImageCauses.IMAGE_NOT_FOUND)
+          .needing(ACCESS)
+          .dependingOn(REPOSITORY)
+          .by(
+              input ->
+                  missingRepository(input)
+                      .map(repository -> noRepository(repository, input.names()))
+                      .stream()
+                      .toList());
+
   private ImagePullDenied() {}
 
-  static List<Outcome> check(Evidence evidence, AccessEvidence access) {
-    Fact<List<Question>> need = Needs.of(evidence.launch(), access).image();
-    Names names = Names.of(evidence.launch());
-    Outcome pull =
-        new Grants(access)
-            .judge(
-                IMAGE_PULL_DENIED,
-                need,
-                "The image is one of Google's public ones",
-                (question, certainty, quotes) ->
-                    Outcome.Found.of(
-                        IMAGE_PULL_DENIED,
-                        certainty,
-                        question.principal()
-                            + Grants.cannot(certainty)
-                            + "pull from "
-                            + question.resource(),
-                        names,
-                        quotes));
-    return need.found()
+  private static Outcome pull(RuleInput input) {
+    Optional<Resource> missing = missingRepository(input);
+    if (missing.isPresent()) {
+      return new Outcome.NotChecked(
+          IMAGE_PULL_DENIED, Gap.undecided("There is no " + missing.get(), ""));
+    }
+    return new IamDecisions(input.get(ACCESS))
+        .judge(
+            IMAGE_PULL_DENIED,
+            Needs.of(input.launch(), input.get(ACCESS)).image(),
+            "The image is one of Google's public ones",
+            (question, certainty, quotes) ->
+                Outcome.Found.of(
+                    IMAGE_PULL_DENIED,
+                    certainty,
+                    question.principal()
+                        + IamDecisions.cannot(certainty)
+                        + "pull from "
+                        + question.resource(),
+                    input.names(),
+                    quotes));
+  }
+
+  private static Optional<Resource> missingRepository(RuleInput input) {
+    AccessEvidence access = input.get(ACCESS);
+    return Needs.of(input.launch(), access)
+        .image()
+        .found()
         .map(questions -> questions.get(0).resource())
         .filter(repository -> access.policies().of(repository).bindings().isAbsent())
         // That every gcr.io image has moved to a repository of that name is not established.
-        .filter(repository -> !repository.name().endsWith("gcr.io"))
-        .map(repository -> List.of(noRepository(repository, names), noGrantToJudge(repository)))
-        .orElse(List.of(pull));
+        .filter(repository -> !repository.name().endsWith("gcr.io"));
   }
 
-  private static Outcome noGrantToJudge(Resource repository) {
-    return new Outcome.NotChecked(
-        IMAGE_PULL_DENIED, Gap.undecided("There is no " + repository, ""));
-  }
-
-  private static Outcome noRepository(Resource repository, Names names) {
+  private static Outcome noRepository(Resource repository, ResourceNames names) {
     return Outcome.Found.of(
             ImageCauses.IMAGE_NOT_FOUND,
-            Outcome.Certainty.PROVEN,
+            Certainty.PROVEN,
             names.fill("The repository of {IMAGE} does not exist"),
             names,
             List.of(new Quote("Artifact Registry", repository.path() + " was not found")))

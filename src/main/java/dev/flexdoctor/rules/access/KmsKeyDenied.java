@@ -1,8 +1,13 @@
 package dev.flexdoctor.rules.access;
 
+import static dev.flexdoctor.evidence.access.AccessEvidence.ACCESS;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.BROAD_GRANT;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.KEY_GRANT;
+
 import dev.flexdoctor.catalogue.VmCauses;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Project;
 import dev.flexdoctor.evidence.access.AccessEvidence;
@@ -10,11 +15,18 @@ import dev.flexdoctor.text.Shell;
 import java.util.List;
 
 /** Cloud KMS is not read, so only a launch's own messages can show this fault. */
-final class KmsKeyDenied {
+public final class KmsKeyDenied {
+  public static final Rule RULE =
+      Rule.finding(VmCauses.KMS_KEY_DENIED)
+          .needing(ACCESS)
+          .dependingOn(BROAD_GRANT, KEY_GRANT)
+          .by(KmsKeyDenied::check);
+
   private KmsKeyDenied() {}
 
-  static List<Outcome> check(Evidence evidence, AccessEvidence access) {
-    String key = evidence.launch().kmsKey();
+  private static List<Outcome> check(RuleInput input) {
+    AccessEvidence access = input.get(ACCESS);
+    String key = input.launch().kmsKey();
     if (key == null) {
       return List.of();
     }

@@ -1,33 +1,44 @@
 package dev.flexdoctor.rules.access;
 
 import static dev.flexdoctor.catalogue.NetworkCauses.LAUNCHER_LOGS_LOST;
+import static dev.flexdoctor.evidence.access.AccessEvidence.ACCESS;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.ACCOUNT;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.BROAD_GRANT;
 
-import dev.flexdoctor.catalogue.Names;
+import dev.flexdoctor.catalogue.Certainty;
+import dev.flexdoctor.catalogue.ResourceNames;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.access.AccessEvidence;
 import dev.flexdoctor.model.iam.Needs;
 import java.util.List;
 
 /** May the account write logs? A launch works without, but its silence then proves nothing. */
-final class LogWritingDenied {
+public final class LogWritingDenied {
+  public static final Rule RULE =
+      Rule.deciding(LAUNCHER_LOGS_LOST)
+          .needing(ACCESS)
+          .dependingOn(ACCOUNT, BROAD_GRANT)
+          .by(LogWritingDenied::check);
 
   private LogWritingDenied() {}
 
-  static List<Outcome> check(Evidence evidence, AccessEvidence access) {
-    Names names = Names.of(evidence.launch());
+  private static List<Outcome> check(RuleInput input) {
+    AccessEvidence access = input.get(ACCESS);
+    ResourceNames names = input.names();
     return List.of(
-        new Grants(access)
+        new IamDecisions(access)
             .judge(
                 LAUNCHER_LOGS_LOST,
-                Needs.of(evidence.launch(), access).logs(),
+                Needs.of(input.launch(), access).logs(),
                 "",
                 (question, certainty, quotes) ->
                     Outcome.Found.of(
                         LAUNCHER_LOGS_LOST,
-                        Outcome.Certainty.SUSPECTED,
+                        Certainty.SUSPECTED,
                         question.principal()
-                            + Grants.cannot(certainty)
+                            + IamDecisions.cannot(certainty)
                             + "write the launcher's logs",
                         names,
                         quotes)));

@@ -1,15 +1,21 @@
 package dev.flexdoctor.rules.access;
 
 import static dev.flexdoctor.catalogue.VmCauses.SERVICE_ACCOUNT_UNUSABLE;
+import static dev.flexdoctor.evidence.access.AccessEvidence.ACCESS;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.ACCOUNT;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.ACCOUNT_GRANT;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.BROAD_GRANT;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.ORG_POLICY;
 
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Fix;
 import dev.flexdoctor.catalogue.Milestone;
-import dev.flexdoctor.catalogue.Names;
-import dev.flexdoctor.catalogue.Slot;
+import dev.flexdoctor.catalogue.Placeholder;
+import dev.flexdoctor.catalogue.ResourceNames;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.diagnosis.Quote;
-import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.OrgPolicy;
 import dev.flexdoctor.evidence.access.AccessEvidence;
@@ -21,7 +27,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** Does the account exist, is it switched on, and may this project's VMs run as it? */
-final class ServiceAccountUnusable {
+public final class ServiceAccountUnusable {
+  public static final Rule RULE =
+      Rule.deciding(SERVICE_ACCOUNT_UNUSABLE)
+          .needing(ACCESS)
+          .dependingOn(ACCOUNT, ORG_POLICY, BROAD_GRANT, ACCOUNT_GRANT)
+          .by(ServiceAccountUnusable::check);
   private static final Fix RESTORE =
       new Fix(
           "Correct the address {ACCOUNT}, or undelete the account within 30 days. One made again"
@@ -46,10 +57,12 @@ final class ServiceAccountUnusable {
 
   private ServiceAccountUnusable() {}
 
-  static List<Outcome> check(Evidence evidence, AccessEvidence access) {
-    Names names =
-        Names.of(evidence.launch())
-            .with(Slot.PROJECT, access.account().found().map(Account::project).orElse(null));
+  private static List<Outcome> check(RuleInput input) {
+    AccessEvidence access = input.get(ACCESS);
+    ResourceNames names =
+        input
+            .names()
+            .with(Placeholder.PROJECT, access.account().found().map(Account::project).orElse(null));
     if (access.account().isAbsent()) {
       return withoutToken(
           proven(
@@ -70,14 +83,14 @@ final class ServiceAccountUnusable {
               "may not be used outside {PROJECT}",
               new Quote(
                   names.fill("organization policy of {PROJECT}"), constraint + " is enforced"),
-              names.with(Slot.CONSTRAINT, constraint),
+              names.with(Placeholder.CONSTRAINT, constraint),
               LIFT_BAN));
     }
     Outcome grants =
-        new Grants(access)
+        new IamDecisions(access)
             .judge(
                 SERVICE_ACCOUNT_UNUSABLE,
-                Needs.of(evidence.launch(), access).foreignAccount(),
+                Needs.of(input.launch(), access).foreignAccount(),
                 names.fill("{ACCOUNT} exists and is enabled"),
                 (question, certainty, quotes) ->
                     agentLockedOut(question, certainty, quotes, names));
@@ -95,25 +108,26 @@ final class ServiceAccountUnusable {
 
   // Google asks for all four grants, but does not say that a launch fails without each one.
   private static Outcome.Found agentLockedOut(
-      Question question, Certainty certainty, List<Quote> quotes, Names names) {
+      Question question, Certainty certainty, List<Quote> quotes, ResourceNames names) {
     String role =
         question.permission() == Permission.ACT_AS
             ? "roles/iam.serviceAccountUser"
             : "roles/iam.serviceAccountTokenCreator";
-    Names filled = names.with(Slot.AGENT, question.principal()).with(Slot.NAME, role);
+    ResourceNames filled =
+        names.with(Placeholder.AGENT, question.principal()).with(Placeholder.NAME, role);
     return Outcome.Found.of(
             SERVICE_ACCOUNT_UNUSABLE,
-            certainty == Certainty.PROVEN ? Certainty.PRESUMED : certainty,
+            certainty.atMost(Certainty.PRESUMED),
             filled.fill(
                 "{AGENT}"
-                    + Grants.cannot(certainty)
+                    + IamDecisions.cannot(certainty)
                     + "use {ACCOUNT}, an account of another project"),
             filled,
             quotes)
         .withFix(filled.fill(ADMIT_AGENT));
   }
 
-  private static Outcome.Found proven(String state, Quote quote, Names names, Fix fix) {
+  private static Outcome.Found proven(String state, Quote quote, ResourceNames names, Fix fix) {
     return Outcome.Found.of(
             SERVICE_ACCOUNT_UNUSABLE,
             Certainty.PROVEN,

@@ -1,34 +1,46 @@
 package dev.flexdoctor.rules.access;
 
 import static dev.flexdoctor.catalogue.VmCauses.SHARED_VPC_DENIED;
+import static dev.flexdoctor.evidence.access.AccessEvidence.ACCESS;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.BROAD_GRANT;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.SUBNET;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.SUBNET_GRANT;
 
-import dev.flexdoctor.catalogue.Names;
-import dev.flexdoctor.catalogue.Slot;
+import dev.flexdoctor.catalogue.Placeholder;
+import dev.flexdoctor.catalogue.ResourceNames;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.access.AccessEvidence;
 import dev.flexdoctor.model.iam.Needs;
 import java.util.List;
 
 /** May Dataflow's service agent put a VM into the host project's subnet? */
-final class SharedVpcDenied {
+public final class SharedVpcDenied {
+  public static final Rule RULE =
+      Rule.deciding(SHARED_VPC_DENIED)
+          .needing(ACCESS)
+          .dependingOn(SUBNET, BROAD_GRANT, SUBNET_GRANT)
+          .by(SharedVpcDenied::check);
+
   private SharedVpcDenied() {}
 
-  static List<Outcome> check(Evidence evidence, AccessEvidence access) {
+  private static List<Outcome> check(RuleInput input) {
+    AccessEvidence access = input.get(ACCESS);
     return List.of(
-        new Grants(access)
+        new IamDecisions(access)
             .judge(
                 SHARED_VPC_DENIED,
-                Needs.of(evidence.launch(), access).sharedSubnet(),
+                Needs.of(input.launch(), access).sharedSubnet(),
                 "The network is in the job's own project",
                 (question, certainty, quotes) -> {
-                  Names names = Names.of(evidence.launch()).with(Slot.AGENT, question.principal());
+                  ResourceNames names = input.names().with(Placeholder.AGENT, question.principal());
                   return Outcome.Found.of(
                       SHARED_VPC_DENIED,
                       certainty,
                       names.fill(
                           "Dataflow's service agent"
-                              + Grants.cannot(certainty)
+                              + IamDecisions.cannot(certainty)
                               + "use subnet {SUBNET} in {HOST_PROJECT}"),
                       names,
                       quotes);

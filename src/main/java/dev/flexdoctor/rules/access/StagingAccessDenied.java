@@ -1,13 +1,21 @@
 package dev.flexdoctor.rules.access;
 
 import static dev.flexdoctor.catalogue.ResultCauses.STAGING_ACCESS_DENIED;
+import static dev.flexdoctor.evidence.access.AccessEvidence.ACCESS;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.ACCOUNT;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.BROAD_GRANT;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.BUCKET;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.BUCKET_GRANT;
+import static dev.flexdoctor.evidence.plan.Plan.PLAN;
 
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Milestone;
-import dev.flexdoctor.catalogue.Names;
 import dev.flexdoctor.catalogue.RequestCauses;
+import dev.flexdoctor.catalogue.ResourceNames;
 import dev.flexdoctor.diagnosis.Outcome;
 import dev.flexdoctor.diagnosis.Quote;
-import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.access.AccessEvidence;
 import dev.flexdoctor.evidence.access.Permission;
@@ -15,18 +23,27 @@ import dev.flexdoctor.model.iam.Needs;
 import java.util.List;
 
 /** May the launcher write its result to the staging bucket, and may it be read back? */
-final class StagingAccessDenied {
+public final class StagingAccessDenied {
+  public static final Rule RULE =
+      Rule.deciding(STAGING_ACCESS_DENIED)
+          .alsoFinding(RequestCauses.STAGING_BUCKET_MISSING)
+          .needing(ACCESS)
+          .using(PLAN)
+          .dependingOn(ACCOUNT, BUCKET, BROAD_GRANT, BUCKET_GRANT)
+          .by(StagingAccessDenied::check);
+
   private StagingAccessDenied() {}
 
-  static List<Outcome> check(Evidence evidence, AccessEvidence access) {
-    Needs needs = Needs.of(evidence.launch(), access);
-    Names names = Names.of(evidence.launch());
+  private static List<Outcome> check(RuleInput input) {
+    AccessEvidence access = input.get(ACCESS);
+    Needs needs = Needs.of(input.launch(), access);
+    ResourceNames names = input.names();
     // A preflight judges the bucket's existence with the rest of the request.
-    if (access.bucket().isAbsent() && !needs.usesDefaultBucket() && evidence.plan() == null) {
+    if (input.find(PLAN).isEmpty() && access.bucket().isAbsent() && !needs.usesDefaultBucket()) {
       return List.of(
           Outcome.Found.of(
               RequestCauses.STAGING_BUCKET_MISSING,
-              Outcome.Certainty.PROVEN,
+              Certainty.PROVEN,
               names.fill("The staging bucket gs://{BUCKET} does not exist"),
               names,
               List.of(new Quote("Cloud Storage", names.fill("No bucket is named {BUCKET}")))),
@@ -34,7 +51,7 @@ final class StagingAccessDenied {
               STAGING_ACCESS_DENIED, Gap.undecided(names.fill("There is no gs://{BUCKET}"), "")));
     }
     return List.of(
-        new Grants(access)
+        new IamDecisions(access)
             .judge(
                 STAGING_ACCESS_DENIED,
                 needs.staging(),
@@ -43,7 +60,7 @@ final class StagingAccessDenied {
                   boolean writing = question.permission() == Permission.CREATE_OBJECT;
                   String summary =
                       question.principal()
-                          + Grants.cannot(certainty)
+                          + IamDecisions.cannot(certainty)
                           + (writing ? "write to " : "read ")
                           + question.resource();
                   return Outcome.Found.of(STAGING_ACCESS_DENIED, certainty, summary, names, quotes)

@@ -2,12 +2,20 @@ package dev.flexdoctor.rules.image;
 
 import static dev.flexdoctor.catalogue.ProgramCauses.FILESYSTEM_UNSUPPORTED;
 import static dev.flexdoctor.catalogue.ProgramCauses.GO_SDK_FLAG_BUG;
+import static dev.flexdoctor.diagnosis.Outcome.judge;
+import static dev.flexdoctor.evidence.image.ImageEvidence.IMAGE;
+import static dev.flexdoctor.evidence.plan.Plan.PLAN;
+import static dev.flexdoctor.rules.image.ImageChecks.hasOption;
+import static dev.flexdoctor.rules.image.ImageChecks.ifRead;
+import static dev.flexdoctor.rules.image.ImageChecks.quote;
 
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.diagnosis.Outcome.NotChecked;
 import dev.flexdoctor.diagnosis.Outcome.RuledOut;
 import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Language;
 import dev.flexdoctor.evidence.image.Dependencies;
@@ -17,27 +25,34 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The Beam in the image cannot do what the launch asks of it. */
-final class BeamUnfit extends ImageRule {
-  @Override
-  protected List<Outcome> check(Subject subject) {
+public final class BeamUnfit {
+  public static final Rule RULE =
+      Rule.deciding(FILESYSTEM_UNSUPPORTED, GO_SDK_FLAG_BUG)
+          .needing(IMAGE)
+          .using(PLAN)
+          .by(BeamUnfit::check);
+
+  private BeamUnfit() {}
+
+  private static List<Outcome> check(RuleInput input) {
     List<Outcome> outcomes = new ArrayList<>();
-    if (subject.mayBe(Language.PYTHON)) {
+    if (input.launch().mayBe(Language.PYTHON)) {
       outcomes.add(
           judge(
               FILESYSTEM_UNSUPPORTED,
-              subject.image().dependencies().gcpExtra(),
+              input.get(IMAGE).dependencies().gcpExtra(),
               path -> new RuledOut(FILESYSTEM_UNSUPPORTED, "Beam's [gcp] extra is installed"),
-              () -> withoutGcp(subject)));
+              () -> withoutGcp(input)));
     }
-    if (subject.mayBe(Language.GO)) {
+    if (input.launch().mayBe(Language.GO)) {
       outcomes.add(
-          judge(GO_SDK_FLAG_BUG, subject.image().beamVersion(), beam -> go(subject, beam)));
+          ifRead(GO_SDK_FLAG_BUG, input.get(IMAGE).beamVersion(), beam -> go(input, beam)));
     }
     return outcomes;
   }
 
-  private static Outcome withoutGcp(Subject subject) {
-    Dependencies dependencies = subject.image().dependencies();
+  private static Outcome withoutGcp(RuleInput input) {
+    Dependencies dependencies = input.get(IMAGE).dependencies();
     // The launcher's own pip install may still bring it.
     boolean installsMore =
         dependencies.setupFile()
@@ -47,18 +62,18 @@ final class BeamUnfit extends ImageRule {
                 .found()
                 .filter(staged -> !staged.packages().isEmpty())
                 .isPresent();
-    return subject.found(
+    return input.found(
         FILESYSTEM_UNSUPPORTED,
         installsMore ? Certainty.SUSPECTED : Certainty.PROVEN,
         "apache-beam is installed without its [gcp] extra, so it cannot write to gs://",
-        subject.quote("Neither google-cloud-storage nor google-apitools is installed"));
+        quote(input, "Neither google-cloud-storage nor google-apitools is installed"));
   }
 
-  private static Outcome go(Subject subject, Version beam) {
+  private static Outcome go(RuleInput input, Version beam) {
     if (beam.atLeast(2, 48)) {
       return new RuledOut(GO_SDK_FLAG_BUG, "The program is built with Beam " + beam);
     }
-    Plan plan = subject.evidence().plan();
+    Plan plan = input.find(PLAN).orElse(null);
     if (plan == null) {
       return new NotChecked(
           GO_SDK_FLAG_BUG,
@@ -67,10 +82,10 @@ final class BeamUnfit extends ImageRule {
               "Run flexdoctor preflight"));
     }
     return plan.workerMachineType() == null
-            && !subject.hasOption("worker_machine_type")
-            && !subject.hasOption("machine_type")
+            && !hasOption(input, "worker_machine_type")
+            && !hasOption(input, "machine_type")
         ? new RuledOut(GO_SDK_FLAG_BUG, "No worker machine type is set")
-        : subject.found(
+        : input.found(
             GO_SDK_FLAG_BUG,
             plan.workerMachineType() != null ? Certainty.PROVEN : Certainty.PRESUMED,
             "A worker machine type is set, and Beam Go " + beam + " rejects -machine_type",

@@ -2,11 +2,26 @@ package dev.flexdoctor.rules.image;
 
 import static dev.flexdoctor.catalogue.DependencyCauses.EXPANSION_JAR_UNREACHABLE;
 import static dev.flexdoctor.catalogue.DependencyCauses.JAVA_MISSING;
+import static dev.flexdoctor.diagnosis.Outcome.cleared;
+import static dev.flexdoctor.diagnosis.Outcome.judge;
+import static dev.flexdoctor.evidence.image.ImageEvidence.IMAGE;
+import static dev.flexdoctor.evidence.network.NetworkEvidence.NETWORK;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.DNS;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.FIREWALL;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.NAT;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.ROUTE;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.SUBNET;
+import static dev.flexdoctor.evidence.plan.Plan.PLAN;
+import static dev.flexdoctor.rules.image.ImageChecks.hasOption;
+import static dev.flexdoctor.rules.image.ImageChecks.ifRead;
+import static dev.flexdoctor.rules.image.ImageChecks.quote;
 
 import dev.flexdoctor.catalogue.Cause;
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.diagnosis.Outcome.RuledOut;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Language;
 import dev.flexdoctor.evidence.image.Program;
 import dev.flexdoctor.evidence.image.Program.Note;
@@ -15,41 +30,54 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A cross-language transform starts a Java service from a jar that is cached or downloaded. */
-final class ExpansionServiceUnusable extends ImageRule {
-  @Override
-  protected List<Outcome> check(Subject subject) {
-    if (!subject.mayBe(Language.PYTHON)) {
+public final class ExpansionServiceUnusable {
+  public static final Rule JAVA =
+      Rule.deciding(JAVA_MISSING)
+          .needing(IMAGE)
+          .using(PLAN)
+          .by(input -> ifUsed(JAVA_MISSING, input, transform -> java(input, transform)));
+
+  public static final Rule JAR =
+      Rule.deciding(EXPANSION_JAR_UNREACHABLE)
+          .needing(IMAGE)
+          .using(PLAN, NETWORK)
+          .dependingOn(SUBNET, ROUTE, FIREWALL, NAT, DNS)
+          .by(
+              input ->
+                  ifUsed(EXPANSION_JAR_UNREACHABLE, input, transform -> jar(input, transform)));
+
+  private ExpansionServiceUnusable() {}
+
+  private static List<Outcome> ifUsed(Cause cause, RuleInput input, Function<Note, Outcome> need) {
+    if (!input.launch().mayBe(Language.PYTHON)) {
       return List.of();
     }
     return List.of(
-        ifUsed(JAVA_MISSING, subject, transform -> java(subject, transform)),
-        ifUsed(EXPANSION_JAR_UNREACHABLE, subject, transform -> jar(subject, transform)));
+        ifRead(
+            cause,
+            input.get(IMAGE).program(),
+            program ->
+                program.notes(Program.Kind.CROSS_LANGUAGE).stream()
+                    .findFirst()
+                    .map(need)
+                    .orElseGet(
+                        () ->
+                            cleared(
+                                cause,
+                                program.unread(),
+                                "The program starts no expansion service"))));
   }
 
-  private static Outcome ifUsed(Cause cause, Subject subject, Function<Note, Outcome> need) {
-    return judge(
-        cause,
-        subject.image().program(),
-        program ->
-            program.notes(Program.Kind.CROSS_LANGUAGE).stream()
-                .findFirst()
-                .map(need)
-                .orElseGet(
-                    () ->
-                        cleared(
-                            cause, program.unread(), "The program starts no expansion service")));
-  }
-
-  private static Outcome java(Subject subject, Note transform) {
+  private static Outcome java(RuleInput input, Note transform) {
     return judge(
         JAVA_MISSING,
-        subject.image().dependencies().java(),
+        input.get(IMAGE).dependencies().java(),
         path -> new RuledOut(JAVA_MISSING, "The image has " + path),
         () ->
-            subject
+            input
                 .found(
                     JAVA_MISSING,
-                    certainty(subject, transform),
+                    certainty(input, transform),
                     "The program "
                         + transform.what()
                         + ", which needs Java, and the image has none",
@@ -57,20 +85,20 @@ final class ExpansionServiceUnusable extends ImageRule {
                 .at(transform.location()));
   }
 
-  private static Outcome jar(Subject subject, Note transform) {
+  private static Outcome jar(RuleInput input, Note transform) {
     return judge(
         EXPANSION_JAR_UNREACHABLE,
-        subject.image().dependencies().expansionJar(),
+        input.get(IMAGE).dependencies().expansionJar(),
         path -> new RuledOut(EXPANSION_JAR_UNREACHABLE, "The image has " + path),
         () ->
             Internet.needed(
                 EXPANSION_JAR_UNREACHABLE,
-                subject,
+                input,
                 noWayOut ->
-                    subject
+                    input
                         .found(
                             EXPANSION_JAR_UNREACHABLE,
-                            certainty(subject, transform),
+                            certainty(input, transform),
                             "The program "
                                 + transform.what()
                                 + ", whose jar is not in the image and cannot be downloaded",
@@ -80,9 +108,10 @@ final class ExpansionServiceUnusable extends ImageRule {
   }
 
   // These options can point Beam to another jar, or to a service that is already running.
-  private static Certainty certainty(Subject subject, Note transform) {
+  private static Certainty certainty(RuleInput input, Note transform) {
     return transform.certain()
-            && Stream.of("beam_services", "maven_repository_url").noneMatch(subject::hasOption)
+            && Stream.of("beam_services", "maven_repository_url")
+                .noneMatch(name -> hasOption(input, name))
         ? Certainty.PROVEN
         : Certainty.SUSPECTED;
   }

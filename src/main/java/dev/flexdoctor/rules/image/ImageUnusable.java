@@ -4,14 +4,21 @@ import static dev.flexdoctor.catalogue.ImageCauses.IMAGE_NON_ROOT;
 import static dev.flexdoctor.catalogue.ImageCauses.IMAGE_NOT_FOUND;
 import static dev.flexdoctor.catalogue.ImageCauses.IMAGE_TOO_LARGE;
 import static dev.flexdoctor.catalogue.ImageCauses.IMAGE_WRONG_ARCHITECTURE;
+import static dev.flexdoctor.diagnosis.Outcome.judge;
+import static dev.flexdoctor.evidence.image.ImageEvidence.IMAGE;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.REPOSITORY;
+import static dev.flexdoctor.rules.image.ImageChecks.ifRead;
+import static dev.flexdoctor.rules.image.ImageChecks.quote;
 
 import dev.flexdoctor.catalogue.Cause;
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Fix;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.diagnosis.Outcome.NotChecked;
 import dev.flexdoctor.diagnosis.Outcome.RuledOut;
 import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.image.Image;
@@ -20,21 +27,32 @@ import dev.flexdoctor.text.Words;
 import java.util.List;
 
 /** The faults that the manifest and the configuration show. */
-final class ImageUnusable extends ImageRule {
+public final class ImageUnusable {
+  public static final Rule EXISTENCE =
+      Rule.deciding(IMAGE_NOT_FOUND)
+          .needing(IMAGE)
+          .dependingOn(REPOSITORY)
+          .by(input -> List.of(existence(input, input.get(IMAGE).image())));
+
+  public static final Rule MANIFEST =
+      Rule.deciding(IMAGE_WRONG_ARCHITECTURE, IMAGE_TOO_LARGE, IMAGE_NON_ROOT)
+          .needing(IMAGE)
+          .by(ImageUnusable::check);
+
   /** From about here, the default launcher VM spends minutes on the pull. */
   private static final long LARGE_BYTES = 4_000_000_000L;
 
-  @Override
-  protected List<Outcome> check(Subject subject) {
-    Fact<Image> image = subject.image().image();
+  private ImageUnusable() {}
+
+  private static List<Outcome> check(RuleInput input) {
+    Fact<Image> image = input.get(IMAGE).image();
     return List.of(
-        existence(subject, image),
-        judge(IMAGE_WRONG_ARCHITECTURE, image, found -> architecture(subject, found)),
-        judge(IMAGE_TOO_LARGE, image, found -> size(subject, found)),
-        judge(IMAGE_NON_ROOT, image, found -> user(subject, found)));
+        ifRead(IMAGE_WRONG_ARCHITECTURE, image, found -> architecture(input, found)),
+        ifRead(IMAGE_TOO_LARGE, image, found -> size(input, found)),
+        ifRead(IMAGE_NON_ROOT, image, found -> user(input, found)));
   }
 
-  private static Outcome existence(Subject subject, Fact<Image> image) {
+  private static Outcome existence(RuleInput input, Fact<Image> image) {
     return judge(
         IMAGE_NOT_FOUND,
         image,
@@ -43,34 +61,34 @@ final class ImageUnusable extends ImageRule {
                 ? notInRegistry(IMAGE_NOT_FOUND)
                 : new RuledOut(IMAGE_NOT_FOUND, "The registry has the image"),
         () ->
-            subject.found(
+            input.found(
                 IMAGE_NOT_FOUND,
                 Certainty.PROVEN,
-                "The image " + subject.imageName() + " does not exist",
+                "The image " + input.names().fill("{IMAGE}") + " does not exist",
                 new Quote("registry", "No such repository, tag or digest")));
   }
 
-  private static Outcome architecture(Subject subject, Image image) {
-    String needed = Image.platformFor(subject.launch());
+  private static Outcome architecture(RuleInput input, Image image) {
+    String needed = Image.platformFor(input.launch());
     if (image.platforms().contains(needed)) {
       return new RuledOut(IMAGE_WRONG_ARCHITECTURE, "The image is built for " + needed);
     }
     String built = String.join(", ", image.platforms());
-    return subject
+    return input
         .found(
             IMAGE_WRONG_ARCHITECTURE,
             Certainty.PROVEN,
             "The image is built for " + built + ", and the launcher VM needs " + needed,
-            subject.quote("Platform: " + built))
+            quote(input, "Platform: " + built))
         .withFix(
             new Fix(
                 "Build the image for " + needed + ".",
                 Shell.command(
                     "docker buildx build --platform=%s --tag=%s --push .",
-                    needed, subject.imageName())));
+                    needed, input.names().fill("{IMAGE}"))));
   }
 
-  private static Outcome size(Subject subject, Image image) {
+  private static Outcome size(RuleInput input, Image image) {
     Long bytes = image.compressedSize();
     if (bytes == null) {
       return notInRegistry(IMAGE_TOO_LARGE);
@@ -78,22 +96,22 @@ final class ImageUnusable extends ImageRule {
     String size = "The image is " + Words.size(bytes) + " compressed";
     return bytes < LARGE_BYTES
         ? new RuledOut(IMAGE_TOO_LARGE, size)
-        : subject.found(
+        : input.found(
             IMAGE_TOO_LARGE,
             Certainty.SUSPECTED,
             "Pulling the image may use up the launch's "
-                + Words.duration(subject.launch().timeLimit()),
-            subject.quote(size));
+                + Words.duration(input.launch().timeLimit()),
+            quote(input, size));
   }
 
-  private static Outcome user(Subject subject, Image image) {
+  private static Outcome user(RuleInput input, Image image) {
     return image.user().matches("(root|0+)?(:.*)?")
         ? new RuledOut(IMAGE_NON_ROOT, "The image runs as root")
-        : subject.found(
+        : input.found(
             IMAGE_NON_ROOT,
             Certainty.PROVEN,
             "The image runs as " + image.user() + ", and the launcher must run as root",
-            subject.quote("User: " + image.user()));
+            quote(input, "User: " + image.user()));
   }
 
   private static Outcome notInRegistry(Cause cause) {

@@ -2,13 +2,20 @@ package dev.flexdoctor.rules.image;
 
 import static dev.flexdoctor.catalogue.ImageCauses.ENTRYPOINT_OVERRIDDEN;
 import static dev.flexdoctor.catalogue.ImageCauses.LAUNCHER_BINARY_MISSING;
+import static dev.flexdoctor.diagnosis.Outcome.judge;
+import static dev.flexdoctor.evidence.history.History.HISTORY;
+import static dev.flexdoctor.evidence.image.ImageEvidence.IMAGE;
+import static dev.flexdoctor.rules.image.ImageChecks.ifRead;
+import static dev.flexdoctor.rules.image.ImageChecks.quote;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.flexdoctor.catalogue.Slot;
+import dev.flexdoctor.catalogue.Certainty;
+import dev.flexdoctor.catalogue.Placeholder;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.diagnosis.Outcome.NotChecked;
 import dev.flexdoctor.diagnosis.Outcome.RuledOut;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Language;
@@ -17,55 +24,61 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** The launcher's binary must be there. The entrypoint seldom matters: Dataflow replaces it. */
-final class LauncherCannotStart extends ImageRule {
+public final class LauncherCannotStart {
+  public static final Rule RULE =
+      Rule.deciding(LAUNCHER_BINARY_MISSING, ENTRYPOINT_OVERRIDDEN)
+          .needing(IMAGE)
+          .using(HISTORY)
+          .by(LauncherCannotStart::check);
   // Dataflow accepts the misspelling too.
   private static final Pattern KEEPS_ENTRYPOINT =
       Pattern.compile("disable_flex_template_entrypoint_overr?ride");
 
-  @Override
-  protected List<Outcome> check(Subject subject) {
-    Fact<String> launcher = subject.image().launcher();
+  private LauncherCannotStart() {}
+
+  private static List<Outcome> check(RuleInput input) {
+    Fact<String> launcher = input.get(IMAGE).launcher();
     Outcome binary =
         judge(
             LAUNCHER_BINARY_MISSING,
             launcher,
             path -> new RuledOut(LAUNCHER_BINARY_MISSING, "The image has " + path),
-            () -> missing(subject));
+            () -> missing(input));
     return launcher.isAbsent()
         ? List.of(binary)
         : List.of(
             binary,
-            judge(ENTRYPOINT_OVERRIDDEN, subject.image().image(), it -> entrypoint(subject, it)));
+            ifRead(ENTRYPOINT_OVERRIDDEN, input.get(IMAGE).image(), it -> entrypoint(input, it)));
   }
 
-  private static Outcome missing(Subject subject) {
-    String launcher = subject.names().get(Slot.LAUNCHER).orElse("template launcher");
-    return subject.found(
+  private static Outcome missing(RuleInput input) {
+    String launcher = input.names().get(Placeholder.LAUNCHER).orElse("template launcher");
+    return input.found(
         LAUNCHER_BINARY_MISSING,
         Certainty.PROVEN,
         "The image has no " + launcher,
-        subject.quote("No layer leaves a " + launcher + " in place"));
+        quote(input, "No layer leaves a " + launcher + " in place"));
   }
 
-  private static Outcome entrypoint(Subject subject, Image image) {
-    Language language = subject.launch().language();
+  private static Outcome entrypoint(RuleInput input, Image image) {
+    Language language = input.launch().language();
     if (image.startsLauncher().filter(started -> started == language).isPresent()) {
       return new RuledOut(ENTRYPOINT_OVERRIDDEN, "The entrypoint is the launcher");
     }
     boolean kept =
-        requireNonNullElse(subject.launch().experiments(), List.<String>of()).stream()
+        requireNonNullElse(input.launch().experiments(), List.<String>of()).stream()
             .anyMatch(KEEPS_ENTRYPOINT.asMatchPredicate());
     boolean unproven = language != null && language != Language.PYTHON;
     String entrypoint = image.entrypoint().isEmpty() ? "not set" : image.entrypoint();
     // How far a past launch got settles the suspicion either way.
-    boolean testable = subject.evidence().history() != null && image.startsSomethingElse();
+    boolean testable = image.startsSomethingElse() && input.find(HISTORY).isPresent();
     if (kept || testable || (unproven && !image.entrypoint().isEmpty())) {
-      return subject.found(
+      return input.found(
           ENTRYPOINT_OVERRIDDEN,
           Certainty.SUSPECTED,
           "The image's entrypoint is not the launcher"
               + (kept ? ", and an experiment tells Dataflow to keep it" : ""),
-          subject.quote("Entrypoint: " + entrypoint));
+          quote(input, "Entrypoint: " + entrypoint));
     }
     return image.startsSomethingElse()
         ? new NotChecked(

@@ -1,12 +1,24 @@
 package dev.flexdoctor.rules.image;
 
 import static dev.flexdoctor.catalogue.DependencyCauses.PACKAGE_INDEX_UNREACHABLE;
+import static dev.flexdoctor.diagnosis.Outcome.cleared;
+import static dev.flexdoctor.evidence.image.ImageEvidence.IMAGE;
+import static dev.flexdoctor.evidence.network.NetworkEvidence.NETWORK;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.DNS;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.FIREWALL;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.NAT;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.ROUTE;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.SUBNET;
+import static dev.flexdoctor.evidence.plan.Plan.PLAN;
+import static dev.flexdoctor.rules.image.ImageChecks.hasOption;
 
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.diagnosis.Outcome.NotChecked;
 import dev.flexdoctor.diagnosis.Outcome.RuledOut;
 import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.SourceLocation;
 import dev.flexdoctor.evidence.image.Requirements;
@@ -16,19 +28,29 @@ import dev.flexdoctor.text.Words;
 import java.util.List;
 
 /** pip must download at launch, from PyPI, on a VM with no way to the internet. */
-final class PackageIndexUnreachable extends StagedRequirementsRule {
+public final class PackageIndexUnreachable {
+  public static final Rule RULE =
+      Rule.deciding(PACKAGE_INDEX_UNREACHABLE)
+          .needing(IMAGE)
+          .using(PLAN, NETWORK)
+          .dependingOn(SUBNET, ROUTE, FIREWALL, NAT, DNS)
+          .by(
+              input ->
+                  ImageChecks.ifStaged(
+                      PACKAGE_INDEX_UNREACHABLE, input, staged -> judgeDownload(input, staged)));
+
   private static final String PYPI = "pypi.org";
 
-  PackageIndexUnreachable() {
-    super(PACKAGE_INDEX_UNREACHABLE);
-  }
+  private PackageIndexUnreachable() {}
 
-  @Override
-  Outcome judgeDownload(Subject subject, Requirements staged) {
+  private static Outcome judgeDownload(RuleInput input, Requirements staged) {
     // Beam drops its own line before it calls pip.
     List<Requirement> fetched =
         staged.packages().stream()
-            .filter(each -> each.remote() && (!each.isBeam() || buildsFromSource(subject)))
+            .filter(
+                each ->
+                    each.remote()
+                        && (!each.isBeam() || input.get(IMAGE).dependencies().buildsFromSource()))
             .toList();
     if (fetched.isEmpty() || staged.option("no-index").isPresent()) {
       return cleared(PACKAGE_INDEX_UNREACHABLE, staged.unread(), "pip needs no index at launch");
@@ -45,12 +67,12 @@ final class PackageIndexUnreachable extends StagedRequirementsRule {
     SourceLocation first = fetched.get(0).location();
     return Internet.needed(
         PACKAGE_INDEX_UNREACHABLE,
-        subject,
+        input,
         noWayOut ->
-            subject
+            input
                 .found(
                     PACKAGE_INDEX_UNREACHABLE,
-                    certainty(subject, staged, fetched),
+                    certainty(input, staged, fetched),
                     "pip needs " + PYPI + " at launch, and the launcher has no way to the internet",
                     new Quote(
                         first.toString(),
@@ -60,7 +82,7 @@ final class PackageIndexUnreachable extends StagedRequirementsRule {
   }
 
   private static Certainty certainty(
-      Subject subject, Requirements staged, List<Requirement> fetched) {
+      RuleInput input, Requirements staged, List<Requirement> fetched) {
     // pip gives up on PyPI after some retries, and may then find the packages elsewhere.
     if (staged.cacheFilled()
         || staged.option("find-links").isPresent()
@@ -71,8 +93,8 @@ final class PackageIndexUnreachable extends StagedRequirementsRule {
     boolean mayBeSetElsewhere =
         staged.unread() != null
             || !staged.configRead()
-            || subject.hasOption("requirements_cache")
-            || subject.image().foreignEntrypoint().isPresent();
+            || hasOption(input, "requirements_cache")
+            || input.get(IMAGE).foreignEntrypoint().isPresent();
     return mayBeSetElsewhere ? Certainty.PRESUMED : Certainty.PROVEN;
   }
 }

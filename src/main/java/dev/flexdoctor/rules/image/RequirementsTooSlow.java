@@ -1,10 +1,17 @@
 package dev.flexdoctor.rules.image;
 
 import static dev.flexdoctor.catalogue.DependencyCauses.REQUIREMENTS_TOO_SLOW;
+import static dev.flexdoctor.diagnosis.Outcome.cleared;
+import static dev.flexdoctor.diagnosis.Outcome.judge;
+import static dev.flexdoctor.evidence.image.ImageEvidence.IMAGE;
+import static dev.flexdoctor.evidence.plan.Plan.PLAN;
+import static dev.flexdoctor.rules.image.ImageChecks.hasOption;
 
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.SourceLocation;
 import dev.flexdoctor.evidence.image.Requirements;
@@ -14,17 +21,23 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Staging is quick unless something makes pip build packages from source. */
-final class RequirementsTooSlow extends StagedRequirementsRule {
+public final class RequirementsTooSlow {
+  public static final Rule RULE =
+      Rule.deciding(REQUIREMENTS_TOO_SLOW)
+          .needing(IMAGE)
+          .using(PLAN)
+          .by(
+              input ->
+                  ImageChecks.ifStaged(
+                      REQUIREMENTS_TOO_SLOW, input, staged -> judgeDownload(input, staged)));
+
   private record Reason(String what, SourceLocation location) {}
 
-  RequirementsTooSlow() {
-    super(REQUIREMENTS_TOO_SLOW);
-  }
+  private RequirementsTooSlow() {}
 
-  @Override
-  Outcome judgeDownload(Subject subject, Requirements staged) {
-    List<Reason> reasons = reasons(subject, staged);
-    if (reasons.isEmpty() && subject.launch().image() == null) {
+  private static Outcome judgeDownload(RuleInput input, Requirements staged) {
+    List<Reason> reasons = reasons(input, staged);
+    if (reasons.isEmpty() && input.launch().image() == null) {
       return cleared(
           REQUIREMENTS_TOO_SLOW,
           staged.unread(),
@@ -33,7 +46,7 @@ final class RequirementsTooSlow extends StagedRequirementsRule {
     if (reasons.isEmpty()) {
       return judge(
           REQUIREMENTS_TOO_SLOW,
-          subject.image().beamVersion(),
+          input.get(IMAGE).beamVersion(),
           beam ->
               cleared(
                   REQUIREMENTS_TOO_SLOW,
@@ -43,7 +56,7 @@ final class RequirementsTooSlow extends StagedRequirementsRule {
               new Outcome.NotChecked(
                   REQUIREMENTS_TOO_SLOW, Gap.undecided("Beam was not found in the image", "")));
     }
-    return subject
+    return input
         .found(
             REQUIREMENTS_TOO_SLOW,
             Certainty.SUSPECTED,
@@ -54,20 +67,20 @@ final class RequirementsTooSlow extends StagedRequirementsRule {
         .at(reasons.get(0).location());
   }
 
-  private static List<Reason> reasons(Subject subject, Requirements staged) {
+  private static List<Reason> reasons(RuleInput input, Requirements staged) {
     List<Reason> reasons = new ArrayList<>();
     SourceLocation file = new SourceLocation(staged.file(), 0);
-    if (buildsFromSource(subject) && staged.option("no-deps").isEmpty()) {
+    if (input.get(IMAGE).dependencies().buildsFromSource() && staged.option("no-deps").isEmpty()) {
       reasons.add(
           new Reason(
               "Beam "
-                  + subject.image().beamVersion().found().orElseThrow()
+                  + input.get(IMAGE).beamVersion().found().orElseThrow()
                   + " fetches "
                   + Words.count(staged.packages().size(), "package")
                   + " and all their dependencies as source",
               staged.beam().map(Requirement::location).orElse(file)));
     }
-    if (subject.hasOption("requirements_cache_only_sources")) {
+    if (hasOption(input, "requirements_cache_only_sources")) {
       reasons.add(new Reason("requirements_cache_only_sources turns wheels off", file));
     }
     staged

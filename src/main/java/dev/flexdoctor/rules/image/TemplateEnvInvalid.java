@@ -1,34 +1,43 @@
 package dev.flexdoctor.rules.image;
 
 import static dev.flexdoctor.catalogue.ImageCauses.TEMPLATE_ENV_INVALID;
+import static dev.flexdoctor.evidence.image.ImageEvidence.IMAGE;
+import static dev.flexdoctor.rules.image.ImageChecks.ifRead;
+import static dev.flexdoctor.rules.image.ImageChecks.quote;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Fix;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.diagnosis.Outcome.NotChecked;
 import dev.flexdoctor.diagnosis.Outcome.RuledOut;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.image.Variable;
 import java.util.List;
 
 /** A variable that the launcher needs is not set, or names a file that is not in the image. */
-final class TemplateEnvInvalid extends ImageRule {
-  @Override
-  protected List<Outcome> check(Subject subject) {
+public final class TemplateEnvInvalid {
+  public static final Rule RULE =
+      Rule.deciding(TEMPLATE_ENV_INVALID).needing(IMAGE).by(TemplateEnvInvalid::check);
+
+  private TemplateEnvInvalid() {}
+
+  private static List<Outcome> check(RuleInput input) {
     // An image for another language, or for none, is one fault and not two.
-    return subject.image().launcher().isAbsent()
+    return input.get(IMAGE).launcher().isAbsent()
         ? List.of()
         : List.of(
-            judge(TEMPLATE_ENV_INVALID, subject.image().variables(), all -> outcome(subject, all)));
+            ifRead(TEMPLATE_ENV_INVALID, input.get(IMAGE).variables(), all -> outcome(input, all)));
   }
 
-  private static Outcome outcome(Subject subject, List<Variable> variables) {
+  private static Outcome outcome(RuleInput input, List<Variable> variables) {
     Outcome result = new RuledOut(TEMPLATE_ENV_INVALID, "The variables name files that exist");
     for (Variable variable : variables) {
       Fact<String> file = requireNonNullElse(variable.file(), Fact.of(""));
       if (variable.value().isEmpty() || file.isAbsent()) {
-        return invalid(subject, variable);
+        return invalid(input, variable);
       }
       result =
           file.gap().<Outcome>map(gap -> new NotChecked(TEMPLATE_ENV_INVALID, gap)).orElse(result);
@@ -36,19 +45,19 @@ final class TemplateEnvInvalid extends ImageRule {
     return result;
   }
 
-  private static Outcome invalid(Subject subject, Variable variable) {
+  private static Outcome invalid(RuleInput input, Variable variable) {
     String name = variable.name();
     boolean unset = variable.value().isEmpty();
     // A wrapper script can set the variable, or fetch the file, before it starts the launcher.
-    boolean wrapped = subject.image().foreignEntrypoint().isPresent();
-    return subject
+    boolean wrapped = input.get(IMAGE).foreignEntrypoint().isPresent();
+    return input
         .found(
             TEMPLATE_ENV_INVALID,
             wrapped ? Certainty.PRESUMED : Certainty.PROVEN,
             unset
                 ? "The image does not set " + name
                 : name + " names " + variable.value() + ", which is not in the image",
-            subject.quote(name + (unset ? " is not set" : "=" + variable.value())))
+            quote(input, name + (unset ? " is not set" : "=" + variable.value())))
         .withFix(
             Fix.advice(
                 (unset

@@ -5,54 +5,47 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Lists;
 import dev.flexdoctor.catalogue.Catalogue;
 import dev.flexdoctor.catalogue.Cause;
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.DependencyCauses;
-import dev.flexdoctor.catalogue.Names;
+import dev.flexdoctor.catalogue.Placeholder;
 import dev.flexdoctor.catalogue.ProgramCauses;
-import dev.flexdoctor.catalogue.RequestCauses;
+import dev.flexdoctor.catalogue.ResourceNames;
 import dev.flexdoctor.catalogue.ResultCauses;
 import dev.flexdoctor.catalogue.Signature;
-import dev.flexdoctor.catalogue.Slot;
+import dev.flexdoctor.catalogue.SignatureScope;
 import dev.flexdoctor.catalogue.Stage;
-import dev.flexdoctor.catalogue.Voice;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
+import dev.flexdoctor.catalogue.Trait;
 import dev.flexdoctor.diagnosis.Outcome.Found;
 import dev.flexdoctor.diagnosis.Quote;
 import dev.flexdoctor.evidence.Evidence;
 import dev.flexdoctor.evidence.log.Marker;
+import dev.flexdoctor.logs.LogEvent;
+import dev.flexdoctor.logs.Transcript;
+import dev.flexdoctor.logs.trace.Trace;
+import dev.flexdoctor.logs.trace.TraceSyntax;
 import dev.flexdoctor.model.Answer;
-import dev.flexdoctor.model.trace.Trace;
-import dev.flexdoctor.model.trace.TraceSyntax;
 import dev.flexdoctor.rules.network.Egress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Names the error that ended pip or the user's program, or that it was still retrying. */
 final class Crash {
   private static final int LINES_SHOWN = 3;
-  private static final Set<Cause> WORTH_RETRYING =
-      Set.of(
-          DependencyCauses.PACKAGE_INDEX_UNREACHABLE,
-          ProgramCauses.PROGRAM_ENDPOINT_UNREACHABLE,
-          ProgramCauses.PROGRAM_DENIED_ACCESS,
-          ResultCauses.STORAGE_ERRORS,
-          ResultCauses.STAGING_ACCESS_DENIED,
-          RequestCauses.VPC_SERVICE_CONTROLS);
 
   private final Evidence evidence;
-  private final Names names;
-  private final LastWords words;
+  private final ResourceNames names;
+  private final FinalOutput words;
   private final PipFailure pip;
   private final boolean exited;
 
-  Crash(Evidence evidence, Transcript transcript, Names names) {
+  Crash(Evidence evidence, Transcript transcript, ResourceNames names) {
     this.evidence = evidence;
     this.names = names;
-    this.words = LastWords.of(transcript);
+    this.words = FinalOutput.of(transcript);
     this.pip = new PipFailure(words.sinceStaging());
     this.exited =
         words.verdict().isPresent()
@@ -61,10 +54,10 @@ final class Crash {
 
   Optional<Found> find() {
     Optional<Hit> verdict =
-        words.verdict().flatMap(entry -> Hit.in(entry, entry.text(), Voice.CRASH));
-    Optional<Entry> trace = words.fatalTrace();
+        words.verdict().flatMap(entry -> Hit.in(entry, entry.text(), SignatureScope.CRASH));
+    Optional<LogEvent> trace = words.fatalTrace();
     Optional<Hit> error = lastErrorLine(trace).or(() -> trace.flatMap(this::inTrace));
-    // Being killed explains any error but the one that says why.
+    // A kill for memory is the cause of any last error, unless that error says more about memory.
     Optional<Hit> hit =
         outOfMemory(verdict) && !outOfMemory(error) ? verdict : error.or(() -> verdict);
     // Without an exit, only an error that nothing caught is known to have been the end.
@@ -95,19 +88,19 @@ final class Crash {
         || hit.cause().stage() == Stage.DEPENDENCIES;
   }
 
-  private Optional<Hit> lastErrorLine(Optional<Entry> trace) {
-    for (Entry entry : Lists.reverse(words.tail())) {
+  private Optional<Hit> lastErrorLine(Optional<LogEvent> trace) {
+    for (LogEvent entry : Lists.reverse(words.tail())) {
       if (trace.isPresent()
           && (entry.equals(trace.get()) || trace.get().text().contains("thread \"main\""))) {
         break;
       }
-      if (LastWords.isRoutine(entry)
-          || LastWords.isWarning(entry)
+      if (FinalOutput.isRoutine(entry)
+          || FinalOutput.isWarning(entry)
           || (entry.text().contains("\n") && Trace.parse(entry.text()).isPresent())) {
         continue;
       }
       Optional<Hit> hit =
-          Hit.in(entry, entry.text(), Voice.CRASH)
+          Hit.in(entry, entry.text(), SignatureScope.CRASH)
               .filter(found -> trace.isEmpty() || !found.ranks(Signature.Precedence.GENERAL));
       if (hit.isPresent()) {
         return hit.map(this::withHeading);
@@ -126,16 +119,16 @@ final class Crash {
         ? Hit.in(
                 words.tail().get(at - 1),
                 words.tail().get(at - 1).text() + " " + hit.text(),
-                Voice.CRASH)
+                SignatureScope.CRASH)
             .orElse(hit)
         : hit;
   }
 
   // Source lines and line numbers are left out: code that mentions an error is not that error.
-  private Optional<Hit> inTrace(Entry entry) {
+  private Optional<Hit> inTrace(LogEvent entry) {
     List<Trace.Thrown> chain = Trace.parse(entry.text()).map(Trace::chain).orElse(List.of());
     if (chain.isEmpty()) {
-      return Hit.in(entry, entry.text(), Voice.CRASH);
+      return Hit.in(entry, entry.text(), SignatureScope.CRASH);
     }
     int at = words.output().indexOf(entry);
     Stream<String> restOfMessage =
@@ -143,7 +136,7 @@ final class Crash {
             .output()
             .subList(at + 1, Math.min(words.output().size(), at + 1 + LINES_SHOWN))
             .stream()
-            .map(Entry::text)
+            .map(LogEvent::text)
             .takeWhile(text -> !TraceSyntax.opensLogRecord(text) && !text.contains("\n"));
     Stream<String> calls =
         chain.stream()
@@ -156,7 +149,7 @@ final class Crash {
         Stream.of(chain.stream().map(Trace.Thrown::headline), restOfMessage, calls)
             .flatMap(texts -> texts)
             .collect(joining(" ")),
-        Voice.CRASH);
+        SignatureScope.CRASH);
   }
 
   private Hit reasonFor(Hit failure) {
@@ -166,10 +159,10 @@ final class Crash {
   }
 
   private Optional<Found> stillRetrying() {
-    return Tails.last(words.tail(), LINES_SHOWN).stream()
+    return Sublists.last(words.tail(), LINES_SHOWN).stream()
         .filter(entry -> entry.text().toLowerCase(Locale.ROOT).contains("retry"))
-        .flatMap(entry -> Hit.in(entry, entry.text(), Voice.CRASH).stream())
-        .filter(hit -> WORTH_RETRYING.contains(hit.cause()))
+        .flatMap(entry -> Hit.in(entry, entry.text(), SignatureScope.CRASH).stream())
+        .filter(hit -> hit.cause().is(Trait.RETRIED))
         .findFirst()
         .map(hit -> explain(hit, Certainty.PRESUMED));
   }
@@ -194,7 +187,7 @@ final class Crash {
     return hit.found(names, certainty, quotes);
   }
 
-  // A refusal or a dead connection is the launch's own if it met Beam's work, and not the user's.
+  // A refusal or a dead connection has a more specific cause if Beam made the call.
   private Optional<Cause> causeBehind(Hit hit) {
     if (hit.shows(ProgramCauses.PROGRAM_DENIED_ACCESS) && isUploadToStaging(hit.text())) {
       return Optional.of(ResultCauses.STAGING_ACCESS_DENIED);
@@ -208,7 +201,7 @@ final class Crash {
 
   private boolean isUploadToStaging(String error) {
     return names
-        .get(Slot.BUCKET)
+        .get(Placeholder.BUCKET)
         .filter(
             bucket ->
                 error.contains("/upload/storage/v1/b/" + bucket + "/")
@@ -216,8 +209,8 @@ final class Crash {
         .isPresent();
   }
 
-  private Optional<Quote> wayTo(Names endpoint) {
-    if (evidence.network() == null || !endpoint.completes("{HOST}:{PORT}")) {
+  private Optional<Quote> wayTo(ResourceNames endpoint) {
+    if (!endpoint.completes("{HOST}:{PORT}")) {
       return Optional.empty();
     }
     Answer way =
@@ -234,7 +227,7 @@ final class Crash {
         : Optional.empty();
   }
 
-  private Optional<Found> unknownException(Entry entry, Certainty certainty) {
+  private Optional<Found> unknownException(LogEvent entry, Certainty certainty) {
     return Trace.parse(entry.text())
         .map(
             trace ->
@@ -254,17 +247,17 @@ final class Crash {
   // "exit status 1" alone is a symptom: without a line of the program's own there is nothing to
   // show.
   private Optional<Found> unknownExit() {
-    List<Entry> telling =
+    List<LogEvent> telling =
         words.tail().stream()
-            .filter(entry -> !LastWords.isRoutine(entry) && !LastWords.isWarning(entry))
+            .filter(entry -> !FinalOutput.isRoutine(entry) && !FinalOutput.isWarning(entry))
             .toList();
-    List<Entry> shown = telling.isEmpty() ? words.output() : telling;
+    List<LogEvent> shown = telling.isEmpty() ? words.output() : telling;
     if (shown.isEmpty()) {
       return Optional.empty();
     }
     List<Quote> quotes =
-        Stream.concat(Tails.last(shown, LINES_SHOWN).stream(), words.verdict().stream())
-            .map(Entry::quote)
+        Stream.concat(Sublists.last(shown, LINES_SHOWN).stream(), words.verdict().stream())
+            .map(LogEvent::quote)
             .toList();
     return Optional.of(
         Found.of(
@@ -275,7 +268,7 @@ final class Crash {
             quotes));
   }
 
-  private static List<Quote> quotes(Entry entry, Trace trace, @Nullable Signature signature) {
+  private static List<Quote> quotes(LogEvent entry, Trace trace, @Nullable Signature signature) {
     List<Quote> quotes = new ArrayList<>();
     for (Trace.Thrown thrown : trace.chain()) {
       int at = signature == null ? -1 : signature.phraseIn(Catalogue.flatten(thrown.headline()));

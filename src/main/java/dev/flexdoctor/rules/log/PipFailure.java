@@ -3,8 +3,9 @@ package dev.flexdoctor.rules.log;
 import dev.flexdoctor.catalogue.DependencyCauses;
 import dev.flexdoctor.catalogue.Signature;
 import dev.flexdoctor.catalogue.Signature.Precedence;
-import dev.flexdoctor.catalogue.Voice;
+import dev.flexdoctor.catalogue.SignatureScope;
 import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.logs.LogEvent;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,9 +18,9 @@ final class PipFailure {
   private static final List<String> GAVE_UP =
       List.of("total=0", "versions: none", "Max retries exceeded", "fatal: unable to access");
 
-  private final List<Entry> output;
+  private final List<LogEvent> output;
 
-  PipFailure(List<Entry> output) {
+  PipFailure(List<LogEvent> output) {
     this.output = output;
   }
 
@@ -29,8 +30,8 @@ final class PipFailure {
         output.stream().anyMatch(entry -> GAVE_UP.stream().anyMatch(entry.text()::contains));
     List<Hit> hits =
         output.stream()
-            .filter(entry -> !LastWords.isRoutine(entry))
-            .flatMap(entry -> Hit.in(entry, entry.text(), Voice.CRASH).stream())
+            .filter(entry -> !FinalOutput.isRoutine(entry))
+            .flatMap(entry -> Hit.in(entry, entry.text(), SignatureScope.CRASH).stream())
             .toList();
     List<Signature> specificFirst = failure.cause().signatures();
     return hits.stream()
@@ -50,7 +51,7 @@ final class PipFailure {
   }
 
   /** pip's last errors, apart from one that is quoted already. */
-  List<Quote> errorsBesides(Entry quoted) {
+  List<Quote> errorsBesides(LogEvent quoted) {
     List<Quote> errors =
         output.stream()
             .filter(entry -> !entry.equals(quoted))
@@ -58,8 +59,8 @@ final class PipFailure {
                 entry ->
                     Stream.of("ERROR: ", "error: ", "Error: ")
                         .anyMatch(entry.text().strip()::startsWith))
-            .map(Entry::quote)
+            .map(LogEvent::quote)
             .toList();
-    return Tails.last(errors, ERRORS_SHOWN);
+    return Sublists.last(errors, ERRORS_SHOWN);
   }
 }

@@ -1,24 +1,27 @@
 package dev.flexdoctor.rules.log;
 
+import static dev.flexdoctor.evidence.network.NetworkEvidence.NETWORK;
 import static java.util.stream.Collectors.joining;
 
 import dev.flexdoctor.catalogue.Catalogue;
 import dev.flexdoctor.catalogue.Cause;
-import dev.flexdoctor.catalogue.ImageCauses;
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Milestone;
-import dev.flexdoctor.catalogue.Names;
 import dev.flexdoctor.catalogue.ProgramCauses;
-import dev.flexdoctor.catalogue.RequestCauses;
-import dev.flexdoctor.catalogue.ResultCauses;
-import dev.flexdoctor.catalogue.Slot;
-import dev.flexdoctor.catalogue.Voice;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
+import dev.flexdoctor.catalogue.ResourceNames;
+import dev.flexdoctor.catalogue.SignatureScope;
+import dev.flexdoctor.catalogue.Trait;
 import dev.flexdoctor.diagnosis.Outcome.Found;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
+import dev.flexdoctor.engine.timeline.Timeline;
 import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.evidence.log.LogDetail;
 import dev.flexdoctor.evidence.log.LogStream;
 import dev.flexdoctor.evidence.log.Marker;
 import dev.flexdoctor.evidence.log.Severity;
-import dev.flexdoctor.rules.timeline.Timeline;
+import dev.flexdoctor.logs.LogEvent;
+import dev.flexdoctor.logs.Transcript;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,63 +29,53 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** The causes that a launch's own lines show. */
 public final class StatedCauses {
+  public static final Rule RULE =
+      Rule.finding(
+              Catalogue.ALL.stream()
+                  .filter(cause -> !cause.signatures().isEmpty() || cause.is(Trait.GENERIC_CRASH))
+                  .toArray(Cause[]::new))
+          .at(Rule.Step.STATED)
+          .using(NETWORK)
+          .by(input -> new StatedCauses(input).find());
+
   private static final int MAX_ENTRIES_MATCHED = 5000;
   private static final Duration BOOT_TIME = Duration.ofSeconds(100);
-  private static final Set<Cause> LEAVE_CRASH_UNEXPLAINED =
-      Set.of(
-          ProgramCauses.PROGRAM_EXCEPTION,
-          ProgramCauses.PIPELINE_OPTIONS_OVERRIDDEN,
-          RequestCauses.VPC_SERVICE_CONTROLS);
-
-  /** What a perimeter's denial looks like to those who meet it. */
-  private static final Set<Cause> REFUSALS =
-      Set.of(
-          RequestCauses.TEMPLATE_SPEC_UNREADABLE,
-          ImageCauses.IMAGE_PULL_DENIED,
-          ResultCauses.STAGING_ACCESS_DENIED,
-          ProgramCauses.PROGRAM_DENIED_ACCESS,
-          ProgramCauses.PROGRAM_EXCEPTION);
-
   private final Evidence evidence;
   private final Timeline timeline;
   private final Transcript transcript;
-  private final Names names;
+  private final ResourceNames names;
 
-  private StatedCauses(Evidence evidence, Timeline timeline, Names names) {
-    this.evidence = evidence;
-    this.timeline = timeline;
+  private StatedCauses(RuleInput input) {
+    this.evidence = input.evidence();
+    this.timeline = input.timeline();
     this.transcript = timeline.transcript();
-    this.names = names;
+    this.names = input.names();
   }
 
   /** At most one finding a cause. */
-  public static List<Found> find(Evidence evidence, Timeline timeline, Names names) {
-    return new StatedCauses(evidence, timeline, names).find();
-  }
-
   private List<Found> find() {
     List<Found> found = new ArrayList<>();
     new Crash(evidence, transcript, names)
         .find()
         .map(crash -> mayOutlive(crash) ? crash.atMost(Certainty.SUSPECTED) : crash)
         .ifPresent(found::add);
-    List<Entry> candidates =
+    List<LogEvent> candidates =
         transcript.entries().stream()
             .filter(
                 entry ->
-                    entry.role() != Entry.Role.WORKER
-                        && Catalogue.mayMatch(Catalogue.flatten(entry.text())))
+                    entry.author() != LogEvent.Author.WORKER
+                        && (entry.line().detail() != null
+                            || Catalogue.mayMatch(Catalogue.flatten(entry.text()))))
             .distinct()
             .toList();
-    for (Entry entry : Tails.last(candidates, MAX_ENTRIES_MATCHED)) {
-      hitIn(entry)
-          .filter(this::stillMatters)
-          .ifPresent(hit -> found.add(hit.found(names, certaintyOf(hit), List.of(hit.quote()))));
+    for (LogEvent entry : Sublists.last(candidates, MAX_ENTRIES_MATCHED)) {
+      faultIn(entry)
+          .map(fault -> isEarlyInBoot(entry) ? fault.atMost(Certainty.SUSPECTED) : fault)
+          .ifPresent(found::add);
     }
     Map<Cause, Found> best = new LinkedHashMap<>();
     found.forEach(
@@ -90,9 +83,27 @@ public final class StatedCauses {
             best.merge(
                 fault.cause(),
                 fault,
-                (first, later) ->
-                    later.certainty().compareTo(first.certainty()) < 0 ? later : first));
-    return withoutSymptoms(List.copyOf(best.values()));
+                (first, later) -> first.certainty().isAtLeast(later.certainty()) ? first : later));
+    return List.copyOf(best.values());
+  }
+
+  private Optional<Found> faultIn(LogEvent entry) {
+    if (entry.line().detail() instanceof LogDetail.PerimeterDenial denial) {
+      return LoggedDenials.ofPerimeter(denial, entry.quote(), timeline, names);
+    }
+    if (entry.line().detail() instanceof LogDetail.FirewallDenial denial) {
+      return LoggedDenials.ofFirewall(denial, entry.quote(), timeline, names);
+    }
+    return hitIn(entry)
+        .filter(this::stillMatters)
+        .map(hit -> hit.found(names, certaintyOf(hit), List.of(hit.quote())));
+  }
+
+  // A VM that is still booting may yet recover.
+  private boolean isEarlyInBoot(LogEvent entry) {
+    return timeline.ending() == Timeline.Ending.RUNNING
+        && entry.author() == LogEvent.Author.MACHINE
+        && timeline.sinceVmCreation().filter(age -> age.compareTo(BOOT_TIME) > 0).isEmpty();
   }
 
   private boolean mayOutlive(Found crash) {
@@ -101,12 +112,12 @@ public final class StatedCauses {
             && crash.certainty() == Certainty.PRESUMED);
   }
 
-  private Optional<Hit> hitIn(Entry entry) {
+  private Optional<Hit> hitIn(LogEvent entry) {
     String text = entry.text();
-    return switch (entry.role()) {
+    return switch (entry.author()) {
       case SERVICE -> {
         if (entry.has(Marker.LAUNCHER_ERROR)) {
-          yield Hit.in(entry, text, Voice.MACHINE, Voice.CRASH);
+          yield Hit.in(entry, text, SignatureScope.MACHINE, SignatureScope.CRASH);
         }
         Severity severity = entry.line().severity();
         boolean harmless =
@@ -116,18 +127,18 @@ public final class StatedCauses {
         // The timeout's message lists guesses.
         yield entry.has(Marker.TIMED_OUT) || harmless
             ? Optional.empty()
-            : Hit.in(entry, text, Voice.SERVICE);
+            : Hit.in(entry, text, SignatureScope.SERVICE);
       }
-      case MACHINE -> Hit.in(entry, text, Voice.MACHINE);
+      case MACHINE -> Hit.in(entry, text, SignatureScope.MACHINE);
       case PROGRAM ->
           timeline.reached(Milestone.JOB_FILE_WRITTEN) || entry.has(Marker.EXECUTING)
               ? Optional.empty()
-              : Hit.in(entry, text, Voice.PROGRAM);
+              : Hit.in(entry, text, SignatureScope.PROGRAM);
       case OTHER ->
           transcript.fromClient() && !transcript.has(Marker.CONTAINER_EXITED)
-              ? Hit.in(entry, text, Voice.SERVICE)
+              ? Hit.in(entry, text, SignatureScope.SERVICE)
               : transcript.aboutLaunch()
-                  ? Hit.in(entry, text, Voice.SERVICE, Voice.MACHINE)
+                  ? Hit.in(entry, text, SignatureScope.SERVICE, SignatureScope.MACHINE)
                   : Optional.empty();
       case WORKER -> Optional.empty();
     };
@@ -135,15 +146,15 @@ public final class StatedCauses {
 
   // A launch that got past the point has retried, or the line is about something else.
   private boolean stillMatters(Hit hit) {
-    Entry entry = hit.entry();
+    LogEvent entry = hit.entry();
     Milestone prevents = hit.cause().prevents();
     if (entry.line().stream() == LogStream.POLICY) {
-      return concernsLaunch(entry.text()) || entry.text().contains("hidden principal");
+      return false;
     }
     if (prevents == Milestone.JOB_CREATED) {
-      return entry.role() != Entry.Role.OTHER || !timeline.reached(Milestone.VM_CREATED);
+      return entry.author() != LogEvent.Author.OTHER || !timeline.reached(Milestone.VM_CREATED);
     }
-    if (prevents == Milestone.NETWORK_UP && entry.role() != Entry.Role.SERVICE) {
+    if (prevents == Milestone.NETWORK_UP && entry.author() != LogEvent.Author.SERVICE) {
       boolean earlyInBoot =
           entry.line().stream() == LogStream.SERIAL && hit.text().contains("gcr.io");
       return !timeline.reached(earlyInBoot ? Milestone.NETWORK_UP : Milestone.IMAGE_PULLED);
@@ -152,42 +163,25 @@ public final class StatedCauses {
       return !timeline.reached(Milestone.JOB_FILE_WRITTEN);
     }
     return prevents == Milestone.NETWORK_UP
-        || prevents.compareTo(Milestone.LAUNCHER_STARTED) > 0
+        || prevents.isAfter(Milestone.LAUNCHER_STARTED)
         || !timeline.reached(prevents)
         || (prevents == Milestone.LAUNCHER_STARTED && entry.has(Marker.LAUNCHER_ERROR));
   }
 
-  private boolean concernsLaunch(String denial) {
-    return denial.contains("@dataflow-service-producer-prod.")
-        || names
-            .get(Slot.ACCOUNT)
-            .filter(account -> denial.contains(" for " + account + ":"))
-            .isPresent();
-  }
-
   private Certainty certaintyOf(Hit hit) {
-    Entry entry = hit.entry();
-    if (entry.line().stream() == LogStream.POLICY) {
-      // Other jobs run as the same account, so the audit log does not tie a denial to this launch.
-      boolean ours = concernsLaunch(entry.text()) && timeline.ending() == Timeline.Ending.FAILED;
-      return ours ? Certainty.PRESUMED : Certainty.SUSPECTED;
-    }
-    boolean mayYetRecover =
-        timeline.ending() == Timeline.Ending.RUNNING
-            && entry.role() == Entry.Role.MACHINE
-            && timeline.sinceVmCreation().filter(age -> age.compareTo(BOOT_TIME) > 0).isEmpty();
-    boolean strangersError =
-        entry.role() == Entry.Role.OTHER
+    LogEvent entry = hit.entry();
+    boolean maybeUnrelated =
+        entry.author() == LogEvent.Author.OTHER
             && (!transcript.aboutLaunch() || (transcript.fromClient() && !mentionsLaunch(entry)));
-    return mayYetRecover || strangersError ? Certainty.SUSPECTED : Certainty.STATED;
+    return maybeUnrelated ? Certainty.SUSPECTED : Certainty.STATED;
   }
 
   // Terraform and CI create other things too, with errors in the same words.
-  private boolean mentionsLaunch(Entry entry) {
+  private boolean mentionsLaunch(LogEvent entry) {
     int at = transcript.entries().indexOf(entry);
     String near =
         transcript.entries().subList(at, Math.min(transcript.entries().size(), at + 3)).stream()
-            .map(Entry::text)
+            .map(LogEvent::text)
             .collect(joining(" "))
             .toLowerCase(Locale.ROOT);
     return Stream.of(
@@ -199,24 +193,5 @@ public final class StatedCauses {
             "act as service account",
             "temp bucket")
         .anyMatch(near::contains);
-  }
-
-  private static List<Found> withoutSymptoms(List<Found> found) {
-    boolean specific =
-        found.stream()
-            .anyMatch(
-                fault ->
-                    fault.certainty() != Certainty.SUSPECTED
-                        && !LEAVE_CRASH_UNEXPLAINED.contains(fault.cause()));
-    boolean statedPerimeter =
-        found.stream()
-            .anyMatch(
-                fault ->
-                    fault.cause().equals(RequestCauses.VPC_SERVICE_CONTROLS)
-                        && fault.certainty() == Certainty.STATED);
-    return found.stream()
-        .filter(fault -> !(specific && fault.cause().equals(ProgramCauses.PROGRAM_EXCEPTION)))
-        .filter(fault -> !(statedPerimeter && REFUSALS.contains(fault.cause())))
-        .toList();
   }
 }

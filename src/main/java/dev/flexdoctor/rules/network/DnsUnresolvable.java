@@ -1,15 +1,20 @@
 package dev.flexdoctor.rules.network;
 
+import static dev.flexdoctor.evidence.network.NetworkEvidence.NETWORK;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.DNS;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.SUBNET;
+
 import dev.flexdoctor.catalogue.Fix;
 import dev.flexdoctor.catalogue.NetworkCauses;
 import dev.flexdoctor.diagnosis.Outcome;
 import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.engine.Rule;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.network.Lookup;
 import dev.flexdoctor.evidence.network.NetworkEvidence;
 import dev.flexdoctor.evidence.network.Resolution;
 import dev.flexdoctor.model.network.GoogleAccess;
-import dev.flexdoctor.model.network.Passage;
+import dev.flexdoctor.model.network.Reachability;
 import dev.flexdoctor.model.network.RequiredHost;
 import dev.flexdoctor.model.network.VirtualIp;
 import java.util.ArrayList;
@@ -17,20 +22,33 @@ import java.util.List;
 import java.util.Optional;
 
 /** A host that the launcher needs has no address in the VPC, or one that leads nowhere. */
-final class DnsUnresolvable implements NetworkRule {
-  @Override
-  public List<Outcome> check(NetworkEvidence vpc, Launch launch) {
+public final class DnsUnresolvable {
+  public static final Rule RULE =
+      Rule.deciding(NetworkCauses.DNS_UNRESOLVABLE)
+          .needing(NETWORK)
+          .dependingOn(SUBNET, DNS)
+          .by(input -> check(input.get(NETWORK), input.launch()));
+
+  private DnsUnresolvable() {}
+
+  private static List<Outcome> check(NetworkEvidence vpc, Launch launch) {
     GoogleAccess access = new GoogleAccess(vpc, launch);
-    HostVerdicts verdicts = new HostVerdicts(NetworkCauses.DNS_UNRESOLVABLE);
+    List<BlockedHosts.Result> results = new ArrayList<>();
     for (RequiredHost host : RequiredHost.of(launch)) {
-      Passage name = access.name(host.name());
-      verdicts.add(host, name, () -> fault(host, vpc.lookup(host.name()), name, access));
+      Reachability name = access.name(host.name());
+      results.add(
+          new BlockedHosts.Result(
+              host, name, () -> fault(host, vpc.lookup(host.name()), name, access)));
     }
-    return verdicts.outcomes(hosts -> "The VPC's DNS gives no usable address for " + hosts);
+    return BlockedHosts.outcomes(
+        NetworkCauses.DNS_UNRESOLVABLE,
+        vpc,
+        results,
+        hosts -> "The VPC's DNS gives no usable address for " + hosts);
   }
 
-  private static HostVerdicts.Fault fault(
-      RequiredHost host, Lookup lookup, Passage name, GoogleAccess access) {
+  private static BlockedHosts.Fault fault(
+      RequiredHost host, Lookup lookup, Reachability name, GoogleAccess access) {
     Resolution.Origin origin = lookup.origin().orElseThrow();
     List<Quote> quotes = new ArrayList<>(List.of(new Quote(origin.place(), name.because())));
     Optional.ofNullable(lookup.doubt())
@@ -45,6 +63,6 @@ final class DnsUnresolvable implements NetworkRule {
             ? DnsFixes.record(host.name(), origin, addresses)
             : Fix.advice(
                 "Give " + host.name() + " the registry's address in " + origin.place() + ".");
-    return new HostVerdicts.Fault(origin.place(), quotes, fix);
+    return new BlockedHosts.Fault(origin.place(), quotes, fix);
   }
 }

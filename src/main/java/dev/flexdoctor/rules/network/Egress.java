@@ -1,5 +1,10 @@
 package dev.flexdoctor.rules.network;
 
+import static dev.flexdoctor.evidence.network.NetworkEvidence.NETWORK;
+
+import dev.flexdoctor.catalogue.Certainty;
+import dev.flexdoctor.diagnosis.Outcome;
+import dev.flexdoctor.diagnosis.Quote;
 import dev.flexdoctor.evidence.Evidence;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.network.NetworkEvidence;
@@ -7,8 +12,8 @@ import dev.flexdoctor.model.Answer;
 import dev.flexdoctor.model.network.AddressSet;
 import dev.flexdoctor.model.network.Destination;
 import dev.flexdoctor.model.network.Outbound;
-import dev.flexdoctor.model.network.Passage;
 import dev.flexdoctor.model.network.Ranges;
+import dev.flexdoctor.model.network.Reachability;
 import dev.flexdoctor.model.network.RequiredHost;
 import java.util.function.Function;
 
@@ -38,8 +43,15 @@ public final class Egress {
     return judge(evidence, out -> out.toHost(host, port, Destination.anywhere(host)));
   }
 
-  private static Answer judge(Evidence evidence, Function<Outbound, Passage> question) {
-    NetworkEvidence vpc = evidence.network();
+  /** IPv6 is not evaluated, and may get around a fault. */
+  static Outcome.Found allowingForIpv6(NetworkEvidence vpc, Outcome.Found fault) {
+    return Outbound.ipv6(vpc)
+        .map(gap -> fault.atMost(Certainty.PRESUMED).quoting(new Quote("not known", gap.reason())))
+        .orElse(fault);
+  }
+
+  private static Answer judge(Evidence evidence, Function<Outbound, Reachability> question) {
+    NetworkEvidence vpc = evidence.find(NETWORK).orElse(null);
     if (vpc == null) {
       return UNREAD;
     }

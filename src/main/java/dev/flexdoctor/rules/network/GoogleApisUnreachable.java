@@ -1,11 +1,19 @@
 package dev.flexdoctor.rules.network;
 
+import static dev.flexdoctor.evidence.network.NetworkEvidence.NETWORK;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.DNS;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.FIREWALL;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.ROUTE;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.SUBNET;
 import static java.util.Objects.requireNonNull;
 
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Fix;
 import dev.flexdoctor.catalogue.NetworkCauses;
 import dev.flexdoctor.diagnosis.Outcome;
 import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.network.Lookup;
@@ -16,85 +24,107 @@ import dev.flexdoctor.model.network.Destination;
 import dev.flexdoctor.model.network.DnsData;
 import dev.flexdoctor.model.network.GoogleAccess;
 import dev.flexdoctor.model.network.Outbound;
-import dev.flexdoctor.model.network.Passage;
 import dev.flexdoctor.model.network.Ranges;
+import dev.flexdoctor.model.network.Reachability;
 import dev.flexdoctor.model.network.RequiredHost;
 import dev.flexdoctor.model.network.VirtualIp;
-import dev.flexdoctor.rules.network.HostVerdicts.Fault;
+import dev.flexdoctor.rules.network.BlockedHosts.Fault;
+import dev.flexdoctor.rules.network.BlockedHosts.Result;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** No route leads to the addresses of a host that the launcher needs, or a firewall denies them. */
-final class GoogleApisUnreachable implements NetworkRule {
-  @Override
-  public List<Outcome> check(NetworkEvidence vpc, Launch launch) {
-    GoogleAccess access = new GoogleAccess(vpc, launch);
-    HostVerdicts routes = new HostVerdicts(NetworkCauses.GOOGLE_APIS_ROUTE_MISSING);
-    HostVerdicts firewalls = new HostVerdicts(NetworkCauses.EGRESS_BLOCKED);
-    for (RequiredHost host : RequiredHost.of(launch)) {
-      Lookup lookup = vpc.lookup(host.name());
-      if (!host.isGoogle()) {
-        if (!access.name(host.name()).looksBlocked()) {
-          checkForeignRegistry(host, vpc, launch, firewalls);
-        }
-        continue;
+public final class GoogleApisUnreachable {
+  // Both depend on DNS, because a record decides the addresses that routes and rules apply to.
+  public static final Rule ROUTES =
+      Rule.deciding(NetworkCauses.GOOGLE_APIS_ROUTE_MISSING)
+          .needing(NETWORK)
+          .dependingOn(SUBNET, ROUTE, DNS)
+          .by(input -> check(input, true));
+
+  public static final Rule FIREWALLS =
+      Rule.deciding(NetworkCauses.EGRESS_BLOCKED)
+          .needing(NETWORK)
+          .dependingOn(SUBNET, FIREWALL, DNS)
+          .by(input -> check(input, false));
+
+  private GoogleApisUnreachable() {}
+
+  private static List<Outcome> check(RuleInput input, boolean ofRoutes) {
+    NetworkEvidence vpc = input.get(NETWORK);
+    GoogleAccess access = new GoogleAccess(vpc, input.launch());
+    List<Result> results = new ArrayList<>();
+    for (RequiredHost host : RequiredHost.of(input.launch())) {
+      if (host.isGoogle()) {
+        results.add(googleHost(host, vpc, access, input.launch(), ofRoutes));
+      } else if (!ofRoutes && !access.name(host.name()).looksBlocked()) {
+        results.add(foreignRegistry(host, vpc, input.launch()));
       }
-      Passage route = access.route(host.name());
-      Passage firewall = access.firewall(host.name());
-      Passage worse = route.and(firewall);
-      Optional<List<String>> instead =
-          lookup.resolution() instanceof Resolution.PublicDns && worse.looksBlocked()
-              ? access.workingAddresses()
-              : Optional.empty();
-      if (instead.isPresent()) {
-        // One missing zone is one fault, though both the routes and the firewall stop the host.
-        boolean byRoute = route.state() == worse.state();
-        Passage unproven = worse.doubted(worse.unproven().state(), DnsData.UNLISTED_ZONES);
-        (byRoute ? routes : firewalls)
-            .add(host, unproven, () -> missingZone(lookup, unproven, vpc, instead.get()));
-        (byRoute ? firewalls : routes)
-            .leaveOpen(Gap.undecided(host.name() + " has no usable address", ""));
-        continue;
-      }
-      List<String> ranges = rangesToOpen(lookup, access.name(host.name()), route);
-      routes.add(
-          host,
-          route,
-          () ->
-              new Fault(
-                  "routes", quotes("routes", route, lookup, vpc), routeFix(lookup, vpc, ranges)));
-      firewalls.add(
-          host,
-          firewall,
-          () ->
-              new Fault(
-                  firewall.because(),
-                  quotes("firewall", firewall, lookup, vpc),
-                  PathFixes.allow(
-                      network(vpc), requireNonNull(firewall.denial()), ranges, launch)));
     }
-    return Stream.of(
-            routes.outcomes(
-                hosts -> "Network " + network(vpc).name() + " has no route to " + hosts),
-            firewalls.outcomes(
-                hosts -> "Network " + network(vpc).name() + " blocks HTTPS to " + hosts))
-        .flatMap(List::stream)
-        .toList();
+    return BlockedHosts.outcomes(
+        ofRoutes ? NetworkCauses.GOOGLE_APIS_ROUTE_MISSING : NetworkCauses.EGRESS_BLOCKED,
+        vpc,
+        results,
+        hosts ->
+            "Network "
+                + network(vpc).name()
+                + (ofRoutes ? " has no route to " : " blocks HTTPS to ")
+                + hosts);
+  }
+
+  private static Result googleHost(
+      RequiredHost host,
+      NetworkEvidence vpc,
+      GoogleAccess access,
+      Launch launch,
+      boolean ofRoutes) {
+    Lookup lookup = vpc.lookup(host.name());
+    Reachability route = access.route(host.name());
+    Reachability firewall = access.firewall(host.name());
+    Reachability worse = route.and(firewall);
+    Optional<List<String>> instead =
+        lookup.resolution() instanceof Resolution.PublicDns && worse.looksBlocked()
+            ? access.workingAddresses()
+            : Optional.empty();
+    if (instead.isPresent()) {
+      // One missing zone is one fault, though both the routes and the firewall stop the host.
+      Reachability reach =
+          ofRoutes == firewall.isWorseThan(route)
+              ? Reachability.unknown(Gap.undecided(host.name() + " has no usable address", ""))
+              : worse.doubted(Certainty.PRESUMED, DnsData.UNLISTED_ZONES);
+      return new Result(host, reach, () -> missingZone(lookup, reach, vpc, instead.get()));
+    }
+    List<String> ranges = rangesToOpen(lookup, access.name(host.name()), route);
+    return ofRoutes
+        ? new Result(
+            host,
+            route,
+            () ->
+                new Fault(
+                    "routes", quotes("routes", route, lookup, vpc), routeFix(lookup, vpc, ranges)))
+        : new Result(
+            host,
+            firewall,
+            () ->
+                new Fault(
+                    firewall.because(),
+                    quotes("firewall", firewall, lookup, vpc),
+                    PathFixes.allow(
+                        network(vpc), requireNonNull(firewall.denial()), ranges, launch)));
   }
 
   // Public DNS may give a registry a private address, so this is never proof.
-  private static void checkForeignRegistry(
-      RequiredHost host, NetworkEvidence vpc, Launch launch, HostVerdicts verdicts) {
+  private static Result foreignRegistry(RequiredHost host, NetworkEvidence vpc, Launch launch) {
     boolean isPublic = vpc.lookup(host.name()).resolution() instanceof Resolution.PublicDns;
-    Passage way =
+    Reachability way =
         new Outbound(vpc, launch)
             .toHost(
                 host.name(),
                 host.port(),
                 isPublic ? Destination.INTERNET : Destination.anywhere(host.name()));
-    verdicts.add(
+    return new Result(
         host,
         way.unproven(),
         () ->
@@ -110,9 +140,9 @@ final class GoogleApisUnreachable implements NetworkRule {
   }
 
   private static Fault missingZone(
-      Lookup lookup, Passage passage, NetworkEvidence vpc, List<String> addresses) {
+      Lookup lookup, Reachability reach, NetworkEvidence vpc, List<String> addresses) {
     String domain = RequiredHost.googleDomain(lookup.host()).orElseThrow();
-    List<Quote> quotes = new ArrayList<>(quotes("egress", passage, lookup, vpc));
+    List<Quote> quotes = new ArrayList<>(quotes("egress", reach, lookup, vpc));
     if (lookup.resolution() instanceof Resolution.PublicDns open && open.unboundZone() != null) {
       quotes.add(
           new Quote("DNS zone " + open.unboundZone(), "The zone is bound only to other networks"));
@@ -124,7 +154,7 @@ final class GoogleApisUnreachable implements NetworkRule {
    * Never the whole internet. Where the name has to be pointed somewhere anyway, or each range
    * would need a route, four fixed addresses do.
    */
-  private static List<String> rangesToOpen(Lookup lookup, Passage name, Passage route) {
+  private static List<String> rangesToOpen(Lookup lookup, Reachability name, Reachability route) {
     if (!lookup.addresses().isEmpty() && !name.looksBlocked()) {
       return Ranges.covering(lookup.addresses());
     }
@@ -159,12 +189,12 @@ final class GoogleApisUnreachable implements NetworkRule {
   }
 
   private static List<Quote> quotes(
-      String part, Passage passage, Lookup lookup, NetworkEvidence vpc) {
+      String part, Reachability reach, Lookup lookup, NetworkEvidence vpc) {
     List<Quote> quotes = new ArrayList<>();
     quotes.add(
         new Quote(
             part + " of " + network(vpc).name() + " in " + network(vpc).project(),
-            passage.because()));
+            reach.because()));
     if (lookup.resolution() instanceof Resolution.PublicDns) {
       quotes.add(
           new Quote("Cloud DNS", "No private zone applies, so Google's public addresses are used"));
@@ -177,7 +207,7 @@ final class GoogleApisUnreachable implements NetworkRule {
                 quotes.add(
                     new Quote(
                         "Cloud DNS", "The address is " + Ranges.describe(lookup.addresses()))));
-    Optional.ofNullable(passage.doubt())
+    Optional.ofNullable(reach.doubt())
         .ifPresent(gap -> quotes.add(new Quote("not known", gap.reason())));
     return quotes;
   }

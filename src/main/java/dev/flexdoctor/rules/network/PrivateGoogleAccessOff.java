@@ -1,11 +1,15 @@
 package dev.flexdoctor.rules.network;
 
 import static dev.flexdoctor.catalogue.NetworkCauses.PRIVATE_GOOGLE_ACCESS_OFF;
+import static dev.flexdoctor.evidence.network.NetworkEvidence.NETWORK;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.NAT;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.SUBNET;
 
-import dev.flexdoctor.catalogue.Names;
+import dev.flexdoctor.catalogue.Certainty;
+import dev.flexdoctor.catalogue.ResourceNames;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.engine.Rule;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.SubnetName;
@@ -22,9 +26,16 @@ import java.util.List;
 import java.util.Optional;
 
 /** The launcher has no external IP, no Cloud NAT and no Private Google Access. */
-final class PrivateGoogleAccessOff implements NetworkRule {
-  @Override
-  public List<Outcome> check(NetworkEvidence vpc, Launch launch) {
+public final class PrivateGoogleAccessOff {
+  public static final Rule RULE =
+      Rule.deciding(PRIVATE_GOOGLE_ACCESS_OFF)
+          .needing(NETWORK)
+          .dependingOn(SUBNET, NAT)
+          .by(input -> check(input.get(NETWORK), input.launch()));
+
+  private PrivateGoogleAccessOff() {}
+
+  private static List<Outcome> check(NetworkEvidence vpc, Launch launch) {
     if (Boolean.TRUE.equals(launch.externalIp())) {
       return ruledOut("The launcher has an external IP");
     }
@@ -75,12 +86,14 @@ final class PrivateGoogleAccessOff implements NetworkRule {
             ? Certainty.SUSPECTED
             : sure ? Certainty.PROVEN : Certainty.PRESUMED;
     return List.of(
-        Outcome.Found.of(
-            PRIVATE_GOOGLE_ACCESS_OFF,
-            certainty,
-            "Private Google Access is off on subnet " + name.name(),
-            Names.of(launch),
-            quotes));
+        Egress.allowingForIpv6(
+            vpc,
+            Outcome.Found.of(
+                PRIVATE_GOOGLE_ACCESS_OFF,
+                certainty,
+                "Private Google Access is off on subnet " + name.name(),
+                ResourceNames.of(launch),
+                quotes)));
   }
 
   private static List<Outcome> ruledOut(String reason) {

@@ -1,13 +1,16 @@
 package dev.flexdoctor.rules.network;
 
 import static dev.flexdoctor.catalogue.VmCauses.SUBNET_INVALID;
+import static dev.flexdoctor.evidence.network.NetworkEvidence.NETWORK;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.SUBNET;
 
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Fix;
-import dev.flexdoctor.catalogue.Names;
+import dev.flexdoctor.catalogue.ResourceNames;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.diagnosis.Outcome.Found;
 import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.engine.Rule;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.SubnetName;
 import dev.flexdoctor.evidence.network.Network;
@@ -18,9 +21,16 @@ import java.util.List;
 import java.util.Optional;
 
 /** The launch names a network or subnet in which its VM cannot be created. */
-final class SubnetInvalid implements NetworkRule {
-  @Override
-  public List<Outcome> check(NetworkEvidence vpc, Launch launch) {
+public final class SubnetInvalid {
+  public static final Rule RULE =
+      Rule.deciding(SUBNET_INVALID)
+          .needing(NETWORK)
+          .dependingOn(SUBNET)
+          .by(input -> check(input.get(NETWORK), input.launch()));
+
+  private SubnetInvalid() {}
+
+  private static List<Outcome> check(NetworkEvidence vpc, Launch launch) {
     String link = launch.subnetwork();
     return List.of(link == null ? ofNetwork(vpc, launch) : ofSubnet(link, vpc, launch));
   }
@@ -110,6 +120,7 @@ final class SubnetInvalid implements NetworkRule {
   }
 
   private static Found found(String summary, Launch launch, Quote quote) {
-    return Found.of(SUBNET_INVALID, Certainty.PROVEN, summary, Names.of(launch), List.of(quote));
+    return Found.of(
+        SUBNET_INVALID, Certainty.PROVEN, summary, ResourceNames.of(launch), List.of(quote));
   }
 }

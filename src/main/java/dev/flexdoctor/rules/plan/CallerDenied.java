@@ -1,64 +1,75 @@
 package dev.flexdoctor.rules.plan;
 
-import static java.util.Objects.requireNonNullElse;
+import static dev.flexdoctor.evidence.Evidence.IDENTITY;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.ACCOUNT;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.ACCOUNT_GRANT;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.BROAD_GRANT;
+import static dev.flexdoctor.evidence.plan.Target.TARGET;
 
 import dev.flexdoctor.catalogue.Cause;
-import dev.flexdoctor.catalogue.Names;
+import dev.flexdoctor.catalogue.Certainty;
+import dev.flexdoctor.catalogue.Placeholder;
 import dev.flexdoctor.catalogue.RequestCauses;
-import dev.flexdoctor.catalogue.Slot;
 import dev.flexdoctor.diagnosis.Outcome;
 import dev.flexdoctor.diagnosis.Quote;
-import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Fact;
-import dev.flexdoctor.evidence.Launch;
-import dev.flexdoctor.evidence.plan.Request;
-import dev.flexdoctor.evidence.plan.Target;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The caller may not launch. Another identity may do the launch, so this only warns. */
-final class CallerDenied implements TargetRule {
-  @Override
-  public List<Outcome> check(Target target, Request request, Evidence evidence) {
-    Launch launch = evidence.launch();
-    return Stream.concat(
-            judge(
-                RequestCauses.CALLER_CANNOT_CREATE_JOB,
-                target.callerMayCreateJobs(),
-                "dataflow.jobs.create on " + launch.project(),
-                evidence),
-            judge(
-                RequestCauses.CALLER_CANNOT_ACT_AS,
-                target.callerMayActAs(),
-                "iam.serviceAccounts.actAs on " + launch.serviceAccount(),
-                evidence))
-        .toList();
-  }
+public final class CallerDenied {
+  public static final Rule CREATE_JOB =
+      Rule.deciding(RequestCauses.CALLER_CANNOT_CREATE_JOB)
+          .needing(TARGET)
+          .using(IDENTITY)
+          .dependingOn(BROAD_GRANT)
+          .by(
+              input ->
+                  check(
+                      RequestCauses.CALLER_CANNOT_CREATE_JOB,
+                      input.get(TARGET).callerMayCreateJobs(),
+                      "dataflow.jobs.create on " + input.launch().project(),
+                      input));
 
-  private static Stream<Outcome> judge(
-      Cause cause, Fact<Boolean> held, String permission, Evidence evidence) {
-    String caller =
-        Optional.ofNullable(evidence.identity())
-            .filter(name -> name.matches("\\S+@\\S+"))
-            .orElse(null);
-    Objections objections = new Objections(cause);
-    if (!objections.read(held).orElse(true)) {
-      objections.add(
-          Outcome.Certainty.SUSPECTED,
-          "The caller lacks " + permission + ", which matters if it also does the launch",
-          new Quote(
-              "testIamPermissions",
-              requireNonNullElse(caller, "The caller") + " does not hold " + permission),
-          null);
+  public static final Rule ACT_AS =
+      Rule.deciding(RequestCauses.CALLER_CANNOT_ACT_AS)
+          .needing(TARGET)
+          .using(IDENTITY)
+          .dependingOn(ACCOUNT, BROAD_GRANT, ACCOUNT_GRANT)
+          .by(
+              input ->
+                  check(
+                      RequestCauses.CALLER_CANNOT_ACT_AS,
+                      input.get(TARGET).callerMayActAs(),
+                      "iam.serviceAccounts.actAs on " + input.launch().serviceAccount(),
+                      input));
+
+  private CallerDenied() {}
+
+  private static List<Outcome> check(
+      Cause cause, Fact<Boolean> held, String permission, RuleInput input) {
+    if (held.found().orElse(true)) {
+      return List.of(
+          Outcome.cleared(cause, held.gap().orElse(null), "The caller holds " + permission));
     }
+    Optional<String> caller = input.find(IDENTITY).filter(name -> name.matches("\\S+@\\S+"));
     String member =
-        caller == null
-            ? null
-            : (caller.endsWith(".gserviceaccount.com") ? "serviceAccount:" : "user:") + caller;
-    return objections
-        .outcomes(
-            Names.of(evidence.launch()).with(Slot.CALLER, member), "The caller holds " + permission)
-        .stream();
+        caller
+            .map(
+                name ->
+                    (name.endsWith(".gserviceaccount.com") ? "serviceAccount:" : "user:") + name)
+            .orElse(null);
+    return List.of(
+        input
+            .found(
+                cause,
+                Certainty.SUSPECTED,
+                "The caller lacks " + permission + ", which matters if it also does the launch",
+                new Quote(
+                    "testIamPermissions",
+                    caller.orElse("The caller") + " does not hold " + permission))
+            .withFix(input.names().with(Placeholder.CALLER, member).fill(cause.fix())));
   }
 }

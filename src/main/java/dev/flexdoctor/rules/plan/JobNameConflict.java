@@ -1,45 +1,73 @@
 package dev.flexdoctor.rules.plan;
 
+import static dev.flexdoctor.catalogue.RequestCauses.JOB_NAME_CONFLICT;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.JOB;
+import static dev.flexdoctor.evidence.plan.Plan.PLAN;
+import static dev.flexdoctor.evidence.plan.Target.TARGET;
+
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Fix;
-import dev.flexdoctor.catalogue.Names;
-import dev.flexdoctor.catalogue.RequestCauses;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.diagnosis.Quote;
-import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
+import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
-import dev.flexdoctor.evidence.plan.Request;
 import dev.flexdoctor.evidence.plan.Target;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An active job has the launch's name, or an update has no job to replace. */
-final class JobNameConflict implements TargetRule {
-  @Override
-  public List<Outcome> check(Target target, Request request, Evidence evidence) {
-    Objections objections = new Objections(RequestCauses.JOB_NAME_CONFLICT);
-    String name = evidence.launch().jobName();
-    boolean update = request.update();
-    Optional<List<Target.ActiveJob>> active = objections.read(target.namesakes());
-    if (update && active.filter(List::isEmpty).isPresent()) {
-      objections.add(
-          Certainty.PROVEN,
-          "There is no active job named " + name + " to update",
-          new Quote("the region's active jobs", "none is named " + name),
-          new Fix(
-              "Launch without --update, or give the name and region of the running job.",
-              Names.of(evidence.launch()).fill(RequestCauses.JOB_NAME_CONFLICT.fix()).command()));
+public final class JobNameConflict {
+  public static final Rule RULE =
+      Rule.deciding(JOB_NAME_CONFLICT)
+          .needing(PLAN, TARGET)
+          .dependingOn(JOB)
+          .by(JobNameConflict::check);
+
+  private JobNameConflict() {}
+
+  private static List<Outcome> check(RuleInput input) {
+    String name = input.launch().jobName();
+    boolean update = input.get(PLAN).request().update();
+    Fact<List<Target.ActiveJob>> active = input.get(TARGET).namesakes();
+    if (update && active.found().filter(List::isEmpty).isPresent()) {
+      return List.of(
+          input
+              .found(
+                  JOB_NAME_CONFLICT,
+                  Certainty.PROVEN,
+                  "There is no active job named " + name + " to update",
+                  new Quote("the region's active jobs", "none is named " + name))
+              .withFix(
+                  new Fix(
+                      "Launch without --update, or give the name and region of the running job.",
+                      input.names().fill(JOB_NAME_CONFLICT.fix()).command())));
     }
-    // A deployment may drain the old job first, and a batch job ends by itself: neither blocks.
-    for (Target.ActiveJob job : update ? List.<Target.ActiveJob>of() : active.orElse(List.of())) {
-      if (job.streaming()) {
-        objections.add(
+    Stream<Outcome> conflicts =
+        active.found().filter(jobs -> !update).orElse(List.of()).stream()
+            .map(job -> conflict(job, name, input));
+    return Stream.concat(
+            conflicts,
+            Stream.of(
+                Outcome.cleared(
+                    JOB_NAME_CONFLICT,
+                    active.gap().orElse(null),
+                    (update ? "An" : "No") + " active job is named " + name)))
+        .toList();
+  }
+
+  // A deployment may drain the old job first, and a batch job ends by itself: neither blocks.
+  private static Outcome conflict(Target.ActiveJob job, @Nullable String name, RuleInput input) {
+    return job.streaming()
+        ? input.found(
+            JOB_NAME_CONFLICT,
             Certainty.PRESUMED,
             "A streaming job is already named " + name,
-            new Quote("the active jobs of " + job.region(), job.id() + " is named " + name),
-            null);
-      } else {
-        objections.open(
+            new Quote("the active jobs of " + job.region(), job.id() + " is named " + name))
+        : new Outcome.NotChecked(
+            JOB_NAME_CONFLICT,
             Gap.undecided(
                 "Job "
                     + job.id()
@@ -47,9 +75,5 @@ final class JobNameConflict implements TargetRule {
                     + name
                     + ", and may or may not end before the launch",
                 ""));
-      }
-    }
-    return objections.outcomes(
-        Names.of(evidence.launch()), (update ? "An" : "No") + " active job is named " + name);
   }
 }

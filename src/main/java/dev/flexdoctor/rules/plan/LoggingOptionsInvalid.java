@@ -1,13 +1,16 @@
 package dev.flexdoctor.rules.plan;
 
+import static dev.flexdoctor.catalogue.ProgramCauses.LOGGING_OPTIONS_INVALID;
+import static dev.flexdoctor.evidence.image.ImageEvidence.IMAGE;
+import static dev.flexdoctor.evidence.plan.Plan.PLAN;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
-import dev.flexdoctor.catalogue.Names;
-import dev.flexdoctor.catalogue.ProgramCauses;
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.diagnosis.Outcome;
 import dev.flexdoctor.diagnosis.Quote;
-import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Language;
 import dev.flexdoctor.evidence.Launch;
@@ -25,7 +28,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A logging option that this language or Beam version ignores or refuses. It only warns. */
-final class LoggingOptionsInvalid implements PlanRule {
+public final class LoggingOptionsInvalid {
+  public static final Rule RULE =
+      Rule.deciding(LOGGING_OPTIONS_INVALID)
+          .needing(PLAN)
+          .using(IMAGE)
+          .by(LoggingOptionsInvalid::check);
   private static final String CUSTOM_LIBRARIES = "use_custom_logging_libraries";
   private static final Pattern JAVA_LEVEL = Pattern.compile("OFF|ERROR|WARN|INFO|DEBUG|TRACE");
   private static final Pattern PYTHON_LEVEL =
@@ -58,10 +66,12 @@ final class LoggingOptionsInvalid implements PlanRule {
     }
   }
 
-  @Override
-  public List<Outcome> check(Plan plan, Evidence evidence) {
-    Launch launch = evidence.launch();
-    Optional<ImageEvidence> image = Optional.ofNullable(evidence.image());
+  private LoggingOptionsInvalid() {}
+
+  private static List<Outcome> check(RuleInput input) {
+    Plan plan = input.get(PLAN);
+    Launch launch = input.launch();
+    Optional<ImageEvidence> image = input.find(IMAGE);
     List<String> experiments = new ArrayList<>(requireNonNullElse(launch.experiments(), List.of()));
     plan.settings().stream()
         .filter(setting -> setting.is("experiments") || setting.is("experiment"))
@@ -74,14 +84,15 @@ final class LoggingOptionsInvalid implements PlanRule {
             image.map(ImageEvidence::language).orElse(launch.language()),
             image.flatMap(read -> read.beamVersion().found()).orElse(null),
             experiments);
-    Objections objections = new Objections(ProgramCauses.LOGGING_OPTIONS_INVALID);
+    List<Outcome> outcomes = new ArrayList<>();
     BiConsumer<String, String> warn =
         (option, problem) ->
-            objections.add(
-                Outcome.Certainty.SUSPECTED,
-                problem,
-                new Quote("the launch's options", option),
-                null);
+            outcomes.add(
+                input.found(
+                    LOGGING_OPTIONS_INVALID,
+                    Certainty.SUSPECTED,
+                    problem,
+                    new Quote("the launch's options", option)));
     for (Setting setting : plan.settings()) {
       if (JAVA_OPTIONS.stream().anyMatch(setting::is)) {
         String value = setting.value();
@@ -93,10 +104,12 @@ final class LoggingOptionsInvalid implements PlanRule {
                         setting.name() + (value == null ? "" : "=" + value),
                         setting.name() + " " + problem));
         if (sdk.language() == null || value == null) {
-          objections.open(
-              Gap.undecided(
-                  "The template's language or the value of " + setting.name() + " is not known",
-                  ""));
+          outcomes.add(
+              new Outcome.NotChecked(
+                  LOGGING_OPTIONS_INVALID,
+                  Gap.undecided(
+                      "The template's language or the value of " + setting.name() + " is not known",
+                      "")));
         }
       }
     }
@@ -109,9 +122,14 @@ final class LoggingOptionsInvalid implements PlanRule {
     if (sdk.isJavaOfUnknownVersion()
         && (experiments.contains(CUSTOM_LIBRARIES)
             || JAVA_OPTIONS.stream().anyMatch(name -> plan.setting(name).isPresent()))) {
-      objections.open(Gap.undecided("Beam's version was not found in a jar", "Pass --image"));
+      outcomes.add(
+          new Outcome.NotChecked(
+              LOGGING_OPTIONS_INVALID,
+              Gap.undecided("Beam's version was not found in a jar", "Pass --image")));
     }
-    return objections.outcomes(Names.of(launch), "No logging option is wrong for this SDK");
+    outcomes.add(
+        new Outcome.RuledOut(LOGGING_OPTIONS_INVALID, "No logging option is wrong for this SDK"));
+    return outcomes;
   }
 
   private static Optional<String> unsupported(Setting option, Sdk sdk) {

@@ -1,23 +1,28 @@
 package dev.flexdoctor.rules.plan;
 
+import static dev.flexdoctor.catalogue.VmCauses.ORG_POLICY_VIOLATION;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.ORG_POLICY;
+import static dev.flexdoctor.evidence.plan.Target.TARGET;
+
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Fix;
-import dev.flexdoctor.catalogue.Names;
-import dev.flexdoctor.catalogue.Slot;
+import dev.flexdoctor.catalogue.Placeholder;
+import dev.flexdoctor.catalogue.ResourceNames;
 import dev.flexdoctor.catalogue.VmCauses;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.diagnosis.Quote;
-import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.OrgPolicy;
 import dev.flexdoctor.evidence.SubnetName;
 import dev.flexdoctor.evidence.plan.Constraint;
-import dev.flexdoctor.evidence.plan.Request;
 import dev.flexdoctor.evidence.plan.Target;
 import dev.flexdoctor.model.Answer;
 import dev.flexdoctor.model.policy.ListConstraint;
 import dev.flexdoctor.model.policy.ListConstraint.Cover;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -25,7 +30,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An organization policy forbids the launcher. Only those that Google documents block. */
-final class OrgPolicyViolation implements TargetRule {
+public final class OrgPolicyViolation {
+  public static final Rule RULE =
+      Rule.deciding(ORG_POLICY_VIOLATION)
+          .needing(TARGET)
+          .dependingOn(ORG_POLICY)
+          .by(OrgPolicyViolation::check);
   private static final String IMAGE_PROJECT = "projects/dataflow-service-producer-prod";
   private static final Pattern LOCATION_GROUP =
       Pattern.compile("in:(us|europe|asia|[a-z]+-[a-z]+\\d+)-locations");
@@ -33,11 +43,12 @@ final class OrgPolicyViolation implements TargetRule {
       Set.of(Constraint.EXTERNAL_IP, Constraint.MANAGED_EXTERNAL_IP, Constraint.TRUSTED_IMAGES);
   private static final Answer UNAFFECTED = new Answer.Yes("does not apply");
 
-  @Override
-  public List<Outcome> check(Target target, Request request, Evidence evidence) {
-    Launch launch = evidence.launch();
-    Objections objections = new Objections(VmCauses.ORG_POLICY_VIOLATION);
-    for (Target.PolicyInEffect inEffect : target.policies()) {
+  private OrgPolicyViolation() {}
+
+  private static List<Outcome> check(RuleInput input) {
+    Launch launch = input.launch();
+    List<Outcome> outcomes = new ArrayList<>();
+    for (Target.PolicyInEffect inEffect : input.get(TARGET).policies()) {
       Constraint constraint = inEffect.constraint();
       Answer answer =
           inEffect
@@ -46,25 +57,33 @@ final class OrgPolicyViolation implements TargetRule {
               .map(policy -> allows(constraint, policy, launch))
               .orElseGet(() -> unread(constraint, inEffect.policy().gap().orElseThrow(), launch));
       if (answer instanceof Answer.Unknown unknown) {
-        objections.open(unknown.gap());
+        outcomes.add(new Outcome.NotChecked(ORG_POLICY_VIOLATION, unknown.gap()));
       } else if (answer instanceof Answer.No no) {
         boolean proven = DOCUMENTED.contains(constraint);
-        objections.add(
-            proven ? Certainty.PROVEN : Certainty.SUSPECTED,
-            "The policy "
-                + constraint.id()
-                + (proven ? " forbids " : " may forbid ")
-                + subject(constraint, launch),
-            new Quote(
-                "the policy in effect for " + launch.project(),
-                constraint.id() + " " + no.because()),
-            Names.of(launch).with(Slot.CONSTRAINT, constraint.id()).fill(fix(constraint)));
+        outcomes.add(
+            input
+                .found(
+                    ORG_POLICY_VIOLATION,
+                    proven ? Certainty.PROVEN : Certainty.SUSPECTED,
+                    "The policy "
+                        + constraint.id()
+                        + (proven ? " forbids " : " may forbid ")
+                        + subject(constraint, launch),
+                    new Quote(
+                        "the policy in effect for " + launch.project(),
+                        constraint.id() + " " + no.because()))
+                .withFix(
+                    ResourceNames.of(launch)
+                        .with(Placeholder.CONSTRAINT, constraint.id())
+                        .fill(fix(constraint))));
       }
     }
-    return objections.outcomes(
-        Names.of(launch),
-        "No policy on external IPs, images, Shielded VMs, subnets, locations or keys forbids the"
-            + " launcher");
+    outcomes.add(
+        new Outcome.RuledOut(
+            ORG_POLICY_VIOLATION,
+            "No policy on external IPs, images, Shielded VMs, subnets, locations or keys forbids"
+                + " the launcher"));
+    return outcomes;
   }
 
   // The managed constraint's API is off in most projects, where --strict must still be able to
@@ -169,7 +188,7 @@ final class OrgPolicyViolation implements TargetRule {
       case TRUSTED_IMAGES -> VmCauses.TRUST_DATAFLOW_IMAGES;
       case SHIELDED_VM -> Fix.advice("Launch with --additional-experiments=enable_secure_boot.");
       case CUSTOMER_KEYS -> Fix.advice("Launch with --dataflow-kms-key.");
-      case SHARED_SUBNETS, LOCATIONS -> VmCauses.ORG_POLICY_VIOLATION.fix();
+      case SHARED_SUBNETS, LOCATIONS -> ORG_POLICY_VIOLATION.fix();
     };
   }
 }

@@ -1,53 +1,72 @@
 package dev.flexdoctor.rules.plan;
 
+import static dev.flexdoctor.catalogue.RequestCauses.STAGING_BUCKET_MISSING;
+import static dev.flexdoctor.evidence.plan.Pending.Subject.BUCKET;
+import static dev.flexdoctor.evidence.plan.Target.TARGET;
+
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Fix;
-import dev.flexdoctor.catalogue.Names;
-import dev.flexdoctor.catalogue.RequestCauses;
-import dev.flexdoctor.catalogue.Slot;
+import dev.flexdoctor.catalogue.Placeholder;
+import dev.flexdoctor.catalogue.ResourceNames;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.diagnosis.Quote;
-import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.GcsPath;
-import dev.flexdoctor.evidence.plan.Request;
 import dev.flexdoctor.evidence.plan.Target;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The staging or temp location is in no bucket. */
-final class StagingBucketMissing implements TargetRule {
+public final class StagingBucketMissing {
+  public static final Rule RULE =
+      Rule.deciding(STAGING_BUCKET_MISSING)
+          .needing(TARGET)
+          .dependingOn(BUCKET)
+          .by(StagingBucketMissing::check);
   private static final Pattern MADE_WHEN_NEEDED =
       Pattern.compile("dataflow-staging-[a-z0-9-]+-\\d+");
 
-  @Override
-  public List<Outcome> check(Target target, Request request, Evidence evidence) {
-    Objections objections = new Objections(RequestCauses.STAGING_BUCKET_MISSING);
-    Names names = Names.of(evidence.launch());
-    for (Target.BucketUse use : target.buckets()) {
-      use.bucket().gap().ifPresent(objections::open);
+  private StagingBucketMissing() {}
+
+  private static List<Outcome> check(RuleInput input) {
+    List<Outcome> outcomes = new ArrayList<>();
+    ResourceNames names = input.names();
+    for (Target.BucketUse use : input.get(TARGET).buckets()) {
+      use.bucket()
+          .gap()
+          .ifPresent(gap -> outcomes.add(new Outcome.NotChecked(STAGING_BUCKET_MISSING, gap)));
       Optional<String> bucket = GcsPath.parse(use.location()).map(GcsPath::bucket);
       if (!use.bucket().isAbsent()
           || bucket.filter(MADE_WHEN_NEEDED.asMatchPredicate()).isPresent()) {
         continue;
       }
       String role = use.staging() ? "staging" : "temp";
-      objections.add(
-          // Whether the temp location is used before the workers start depends on the SDK.
-          use.staging() ? Certainty.PROVEN : Certainty.SUSPECTED,
-          bucket
-              .map(name -> "The " + role + " bucket " + name + " does not exist")
-              .orElse("The " + role + " location is not of the form gs://BUCKET/FOLDER"),
-          new Quote(role + " location", use.location()),
-          bucket
-              .map(
-                  name ->
-                      names
-                          .with(Slot.BUCKET, name)
-                          .fill(RequestCauses.STAGING_BUCKET_MISSING.fix()))
-              .orElse(Fix.advice("Correct the " + role + " location.")));
+      outcomes.add(
+          input
+              .found(
+                  STAGING_BUCKET_MISSING,
+                  // Whether the temp location is used before the workers start depends on the SDK.
+                  use.staging() ? Certainty.PROVEN : Certainty.SUSPECTED,
+                  bucket
+                      .map(name -> "The " + role + " bucket " + name + " does not exist")
+                      .orElse("The " + role + " location is not of the form gs://BUCKET/FOLDER"),
+                  new Quote(role + " location", use.location()))
+              .withFix(
+                  bucket
+                      .map(
+                          name ->
+                              names
+                                  .with(Placeholder.BUCKET, name)
+                                  .fill(STAGING_BUCKET_MISSING.fix()))
+                      .orElse(Fix.advice("Correct the " + role + " location."))));
     }
-    return objections.outcomes(
-        names, "The staging bucket exists, or is the default one that Dataflow makes");
+    outcomes.add(
+        new Outcome.RuledOut(
+            STAGING_BUCKET_MISSING,
+            "The staging bucket exists, or is the default one that Dataflow makes"));
+    return outcomes;
   }
 }

@@ -1,29 +1,33 @@
 package dev.flexdoctor.rules.plan;
 
+import static dev.flexdoctor.catalogue.RequestCauses.TEMPLATE_PARAMETERS_INVALID;
+import static dev.flexdoctor.evidence.plan.Plan.PLAN;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Fix;
-import dev.flexdoctor.catalogue.Names;
-import dev.flexdoctor.catalogue.RequestCauses;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.diagnosis.Quote;
-import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
-import dev.flexdoctor.evidence.SourceLocation;
 import dev.flexdoctor.evidence.plan.Plan;
-import dev.flexdoctor.evidence.plan.Request;
 import dev.flexdoctor.evidence.plan.Setting;
 import dev.flexdoctor.evidence.plan.TemplateSpec;
 import dev.flexdoctor.text.Printable;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** gcloud or Dataflow would refuse the launch's parameters. */
-final class TemplateParametersInvalid implements PlanRule {
+public final class TemplateParametersInvalid {
+  public static final Rule RULE =
+      Rule.deciding(TEMPLATE_PARAMETERS_INVALID).needing(PLAN).by(TemplateParametersInvalid::check);
+
   /** Dataflow takes more than these without a declaration, but does not say which. */
   private static final List<String> BUILT_IN =
       List.of("sdk_container_image", "machine_type", "worker_machine_type");
@@ -34,108 +38,143 @@ final class TemplateParametersInvalid implements PlanRule {
           "Give each name once. If a value holds commas, choose another separator, as in"
               + " --parameters='^~^columns=a,b~table=t', or use --flags-file.");
 
-  @Override
-  public List<Outcome> check(Plan plan, Evidence evidence) {
-    Objections objections = new Objections(RequestCauses.TEMPLATE_PARAMETERS_INVALID);
+  private TemplateParametersInvalid() {}
+
+  private static List<Outcome> check(RuleInput input) {
+    Plan plan = input.get(PLAN);
+    List<Outcome> outcomes = new ArrayList<>();
     for (String refusal : plan.request().refusals()) {
-      objections.add(
-          Certainty.PROVEN,
-          "gcloud would refuse the flags",
-          new Quote("command line", refusal),
-          SEPARATE);
+      outcomes.add(
+          input
+              .found(
+                  TEMPLATE_PARAMETERS_INVALID,
+                  Certainty.PROVEN,
+                  "gcloud would refuse the flags",
+                  new Quote("command line", refusal))
+              .withFix(SEPARATE));
     }
-    String name = evidence.launch().jobName();
+    String name = input.launch().jobName();
     if (name != null && !JOB_NAME.matcher(name).matches()) {
-      objections.add(
-          Certainty.SUSPECTED,
-          "Dataflow may refuse the job name " + name,
-          new Quote("job name", name + " does not match " + JOB_NAME),
-          Fix.advice("Use lower-case letters, digits and hyphens, and begin with a letter."));
+      outcomes.add(
+          input
+              .found(
+                  TEMPLATE_PARAMETERS_INVALID,
+                  Certainty.SUSPECTED,
+                  "Dataflow may refuse the job name " + name,
+                  new Quote("job name", name + " does not match " + JOB_NAME))
+              .withFix(
+                  Fix.advice(
+                      "Use lower-case letters, digits and hyphens, and begin with a letter.")));
     }
     Fact<List<TemplateSpec.Parameter>> declared = plan.template().parameters();
-    objections
-        .read(declared)
+    declared
+        .found()
         .ifPresent(
             parameters -> {
-              parameters.forEach(parameter -> judge(parameter, plan.request(), objections));
-              judgeUndeclared(plan, parameters, objections);
+              parameters.forEach(parameter -> judge(parameter, input).ifPresent(outcomes::add));
+              outcomes.addAll(undeclared(parameters, input));
             });
-    return objections.outcomes(
-        Names.of(evidence.launch()),
-        declared.isAbsent()
-            ? "The template declares no parameters"
-            : "The parameters fit the template's metadata");
+    outcomes.add(
+        Outcome.cleared(
+            TEMPLATE_PARAMETERS_INVALID,
+            declared.gap().orElse(null),
+            declared.isAbsent()
+                ? "The template declares no parameters"
+                : "The parameters fit the template's metadata"));
+    return outcomes;
   }
 
-  private static void judge(
-      TemplateSpec.Parameter parameter, Request request, Objections objections) {
+  private static Optional<Outcome> judge(TemplateSpec.Parameter parameter, RuleInput input) {
     String name = parameter.name();
-    String source = parameter.place().toString();
-    SourceLocation place = parameter.place();
-    Quote required = new Quote(source, name + " is required and is not passed");
+    String required = " is required and is not passed";
     Fix pass = Fix.advice("Pass a value for " + name + ", or mark it isOptional in the metadata.");
-    switch (parameter.fit()) {
-      case FITS -> {}
-      case MISSING ->
-          objections.add(
-              Certainty.PROVEN,
-              "The required parameter " + name + " is missing",
-              required,
-              pass,
-              place);
-      case PERHAPS_MISSING ->
-          objections.add(
-              Certainty.SUSPECTED,
-              "Dataflow may ask for the parameter " + name,
-              required,
-              pass,
-              place);
-      case EMPTY ->
-          objections.add(
-              Certainty.SUSPECTED,
-              "The parameter " + name + " is empty",
-              new Quote(source, name + " is passed with no value"),
-              null,
-              place);
-      case MISMATCH ->
-          objections.add(
-              Certainty.PROVEN,
-              "The value of " + name + " does not fit its pattern",
-              new Quote(source, name + " must match " + parameter.regex()),
-              Fix.advice("Correct the value of " + name + ", or its regexes in the metadata."),
-              place);
-      case UNDECIDED ->
-          objections.open(
-              Gap.undecided(
-                  "Only Dataflow can tell whether "
-                      + name
-                      + " fits "
-                      + Printable.shorten(parameter.regex(), 80),
-                  ""));
-      case VALUE_UNKNOWN ->
-          objections.open(
-              requireNonNullElse(
-                  request.unknownParameters(),
-                  new Gap(Gap.Kind.PENDING, "The value of " + name + " is not known yet", "")));
-    }
+    return Optional.ofNullable(
+        switch (parameter.fit()) {
+          case FITS -> null;
+          case MISSING ->
+              fault(
+                      input,
+                      parameter,
+                      Certainty.PROVEN,
+                      "The required parameter " + name + " is missing",
+                      required)
+                  .withFix(pass);
+          case PERHAPS_MISSING ->
+              fault(
+                      input,
+                      parameter,
+                      Certainty.SUSPECTED,
+                      "Dataflow may ask for the parameter " + name,
+                      required)
+                  .withFix(pass);
+          case EMPTY ->
+              fault(
+                  input,
+                  parameter,
+                  Certainty.SUSPECTED,
+                  "The parameter " + name + " is empty",
+                  " is passed with no value");
+          case MISMATCH ->
+              fault(
+                      input,
+                      parameter,
+                      Certainty.PROVEN,
+                      "The value of " + name + " does not fit its pattern",
+                      " must match " + parameter.regex())
+                  .withFix(
+                      Fix.advice(
+                          "Correct the value of " + name + ", or its regexes in the metadata."));
+          case UNDECIDED ->
+              new Outcome.NotChecked(
+                  TEMPLATE_PARAMETERS_INVALID,
+                  Gap.undecided(
+                      "Only Dataflow can tell whether "
+                          + name
+                          + " fits "
+                          + Printable.shorten(parameter.regex(), 80),
+                      ""));
+          case VALUE_UNKNOWN ->
+              new Outcome.NotChecked(
+                  TEMPLATE_PARAMETERS_INVALID,
+                  requireNonNullElse(
+                      input.get(PLAN).request().unknownParameters(),
+                      new Gap(Gap.Kind.PENDING, "The value of " + name + " is not known yet", "")));
+        });
   }
 
-  private static void judgeUndeclared(
-      Plan plan, List<TemplateSpec.Parameter> declared, Objections objections) {
+  private static Outcome.Found fault(
+      RuleInput input,
+      TemplateSpec.Parameter parameter,
+      Certainty certainty,
+      String summary,
+      String detail) {
+    return input
+        .found(
+            TEMPLATE_PARAMETERS_INVALID,
+            certainty,
+            summary,
+            new Quote(parameter.place().toString(), parameter.name() + detail))
+        .at(parameter.place());
+  }
+
+  private static List<Outcome> undeclared(List<TemplateSpec.Parameter> declared, RuleInput input) {
+    List<Outcome> outcomes = new ArrayList<>();
     Set<String> names =
         declared.stream().map(TemplateSpec.Parameter::name).collect(Collectors.toSet());
-    for (Setting setting : plan.settings()) {
+    for (Setting setting : input.get(PLAN).settings()) {
       String name = setting.name();
       if (setting.kind() == Setting.Kind.PARAMETER
           && !names.contains(name)
           && !Setting.RESERVED.contains(Setting.canonical(name))
           && BUILT_IN.stream().noneMatch(setting::is)) {
-        objections.add(
-            Certainty.SUSPECTED,
-            "The template does not declare the parameter '" + name + "'",
-            new Quote("parameters", "'" + name + "' is not in the template's metadata"),
-            null);
+        outcomes.add(
+            input.found(
+                TEMPLATE_PARAMETERS_INVALID,
+                Certainty.SUSPECTED,
+                "The template does not declare the parameter '" + name + "'",
+                new Quote("parameters", "'" + name + "' is not in the template's metadata")));
       }
     }
+    return outcomes;
   }
 }

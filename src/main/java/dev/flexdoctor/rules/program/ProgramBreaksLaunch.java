@@ -1,85 +1,99 @@
 package dev.flexdoctor.rules.program;
 
+import static dev.flexdoctor.diagnosis.Outcome.cleared;
+import static dev.flexdoctor.evidence.image.ImageEvidence.IMAGE;
+import static dev.flexdoctor.rules.image.ImageChecks.ifRead;
+
 import dev.flexdoctor.catalogue.Cause;
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Fix;
 import dev.flexdoctor.catalogue.ProgramCauses;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
 import dev.flexdoctor.evidence.Language;
 import dev.flexdoctor.evidence.image.Program;
 import dev.flexdoctor.evidence.image.Program.Kind;
 import dev.flexdoctor.evidence.image.Program.Note;
-import dev.flexdoctor.rules.image.ImageRule;
-import java.util.ArrayList;
+import dev.flexdoctor.rules.image.ImageChecks;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Gives each cause the notes that show it. Only code that is certain to run blocks a launch. */
-final class ProgramBreaksLaunch extends ImageRule {
-  private static final int MAX_QUOTES = 3;
+public final class ProgramBreaksLaunch {
+  /** A cause, the languages that can have it, and the kinds of note that show it. */
+  private record Fault(Cause cause, Set<Language> languages, String what, List<Kind> kinds) {}
 
-  @Override
-  protected List<Outcome> check(Subject subject) {
-    List<Outcome> outcomes = new ArrayList<>();
-    if (subject.launch().language() == Language.GO) {
-      return outcomes;
-    }
-    outcomes.add(
-        outcome(
-            subject,
-            ProgramCauses.PIPELINE_OPTIONS_OVERRIDDEN,
-            "drops or replaces the launcher's options",
-            Kind.ARGUMENTS_DISCARDED,
-            Kind.TEMPLATE_MODE_LOST,
-            Kind.OPTION_HARD_CODED));
-    outcomes.add(
-        outcome(
-            subject,
-            ProgramCauses.RESULT_USED_AT_LAUNCH,
-            "uses a template's result",
-            Kind.RESULT_USED));
-    if (subject.mayBe(Language.JAVA)) {
-      outcomes.add(
-          outcome(
-              subject,
+  private static final int MAX_QUOTES = 3;
+  private static final Set<Language> PYTHON = Set.of(Language.PYTHON);
+  private static final Set<Language> BOTH = Set.of(Language.PYTHON, Language.JAVA);
+
+  public static final Rule CLASSPATH =
+      rule(
+          new Fault(
               ProgramCauses.JAVA_CLASSPATH_ERROR,
+              Set.of(Language.JAVA),
               "keeps Java from loading it",
-              Kind.CLASS_UNLOADABLE));
-    }
-    if (subject.mayBe(Language.PYTHON)) {
-      outcomes.add(
-          outcome(
-              subject,
+              List.of(Kind.CLASS_UNLOADABLE)));
+
+  public static final Rule RULE =
+      rule(
+          new Fault(
+              ProgramCauses.PIPELINE_OPTIONS_OVERRIDDEN,
+              BOTH,
+              "drops or replaces the launcher's options",
+              List.of(Kind.ARGUMENTS_DISCARDED, Kind.TEMPLATE_MODE_LOST, Kind.OPTION_HARD_CODED)),
+          new Fault(
+              ProgramCauses.RESULT_USED_AT_LAUNCH,
+              BOTH,
+              "uses a template's result",
+              List.of(Kind.RESULT_USED)),
+          new Fault(
               ProgramCauses.PYTHON_IMPORT_ERROR,
+              PYTHON,
               "imports a missing package",
-              Kind.IMPORT_UNRESOLVED));
-      outcomes.add(
-          outcome(
-              subject,
+              List.of(Kind.IMPORT_UNRESOLVED)),
+          new Fault(
               ProgramCauses.PROGRAM_ARGUMENTS_REJECTED,
+              PYTHON,
               "parses its arguments strictly",
-              Kind.STRICT_PARSER));
-      outcomes.add(
-          outcome(
-              subject,
+              List.of(Kind.STRICT_PARSER)),
+          new Fault(
               ProgramCauses.STAGING_REPEATED,
+              PYTHON,
               "runs the pipeline twice",
-              Kind.RUN_REPEATED));
-      outcomes.add(
-          outcome(
-              subject,
+              List.of(Kind.RUN_REPEATED)),
+          new Fault(
               ProgramCauses.LOGGING_OPTIONS_INVALID,
+              PYTHON,
               "calls logging.config",
-              Kind.LOGGING_CONFIGURED));
-    }
-    return outcomes;
+              List.of(Kind.LOGGING_CONFIGURED)));
+
+  private ProgramBreaksLaunch() {}
+
+  private static Rule rule(Fault... faults) {
+    return Rule.deciding(Stream.of(faults).map(Fault::cause).toArray(Cause[]::new))
+        .needing(IMAGE)
+        .by(
+            input ->
+                Stream.of(faults)
+                    .filter(fault -> fault.languages().stream().anyMatch(input.launch()::mayBe))
+                    .map(
+                        fault ->
+                            outcome(
+                                input,
+                                fault.cause(),
+                                fault.what(),
+                                fault.kinds().toArray(Kind[]::new)))
+                    .toList());
   }
 
-  private static Outcome outcome(Subject subject, Cause cause, String fault, Kind... kinds) {
-    return judge(
+  private static Outcome outcome(RuleInput input, Cause cause, String fault, Kind... kinds) {
+    return ifRead(
         cause,
-        subject.image().program(),
+        input.get(IMAGE).program(),
         program -> {
           List<Note> notes = program.notes(kinds);
           boolean aboutLoading =
@@ -91,21 +105,21 @@ final class ProgramBreaksLaunch extends ImageRule {
                       ? program.loadingUnread()
                       : program.unread(),
                   "Nothing in " + program.entry() + " " + fault)
-              : found(subject, cause, program, notes);
+              : found(input, cause, program, notes);
         });
   }
 
-  private static Outcome found(Subject subject, Cause cause, Program program, List<Note> notes) {
+  private static Outcome found(RuleInput input, Cause cause, Program program, List<Note> notes) {
     Note first = notes.get(0);
     Outcome.Found found =
-        subject
+        input
             .found(
                 cause,
                 first.certain() ? Certainty.PROVEN : Certainty.SUSPECTED,
                 (first.kind() == Kind.CLASS_UNLOADABLE ? program.entry() : "The program")
                     + " "
                     + first.what(),
-                notes.stream().limit(MAX_QUOTES).map(ImageRule::quote).toArray(Quote[]::new))
+                notes.stream().limit(MAX_QUOTES).map(ImageChecks::quote).toArray(Quote[]::new))
             .at(first.location());
     return switch (first.kind()) {
       case LOGGING_CONFIGURED ->

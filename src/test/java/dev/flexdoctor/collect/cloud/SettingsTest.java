@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.CannotProceed;
 import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.testing.FakeCloud;
@@ -13,6 +12,7 @@ import dev.flexdoctor.testing.FakeCloud.Reply;
 import dev.flexdoctor.testing.FakeCredentials;
 import dev.flexdoctor.testing.FakeJob;
 import dev.flexdoctor.testing.Run;
+import dev.flexdoctor.text.BadInput;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

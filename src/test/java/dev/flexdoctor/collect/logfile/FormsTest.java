@@ -3,15 +3,16 @@ package dev.flexdoctor.collect.logfile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.Progress;
-import dev.flexdoctor.collect.logs.LineRedactor;
 import dev.flexdoctor.evidence.JobId;
 import dev.flexdoctor.evidence.log.LogLine;
 import dev.flexdoctor.evidence.log.LogStream;
 import dev.flexdoctor.evidence.log.SavedLog;
 import dev.flexdoctor.evidence.log.Severity;
+import dev.flexdoctor.logs.LineRedactor;
+import dev.flexdoctor.logs.forms.SavedLogs;
 import dev.flexdoctor.testing.Run;
+import dev.flexdoctor.text.BadInput;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Instant;
@@ -89,7 +90,8 @@ class FormsTest {
   }
 
   private static SavedLog collect(byte[] file) {
-    return SavedLogs.collect(List.of("-"), new ByteArrayInputStream(file), null, Progress.NONE);
+    return SavedLogs.pick(
+        LogFiles.open(List.of("-"), new ByteArrayInputStream(file), Progress.NONE), null);
   }
 
   private static List<String> shown(List<LogLine> lines) {

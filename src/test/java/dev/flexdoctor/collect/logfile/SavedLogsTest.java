@@ -6,11 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.flexdoctor.collect.BadInput;
 import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.evidence.JobId;
 import dev.flexdoctor.evidence.log.LogLine;
 import dev.flexdoctor.evidence.log.SavedLog;
+import dev.flexdoctor.logs.forms.SavedLogs;
+import dev.flexdoctor.text.BadInput;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,11 +41,9 @@ class SavedLogsTest {
     for (String content : contents) {
       files.add(Files.writeString(folder.resolve("log" + files.size()), content).toString());
     }
-    return SavedLogs.collect(
-        files,
-        InputStream.nullInputStream(),
-        wanted == null ? null : new JobId(wanted),
-        Progress.NONE);
+    return SavedLogs.pick(
+        LogFiles.open(files, InputStream.nullInputStream(), Progress.NONE),
+        wanted == null ? null : new JobId(wanted));
   }
 
   private static List<String> texts(SavedLog log) {
@@ -229,11 +228,10 @@ class SavedLogsTest {
 
     assertThat(
             texts(
-                SavedLogs.collect(
-                    List.of(folder.toString()),
-                    InputStream.nullInputStream(),
-                    null,
-                    Progress.NONE)))
+                SavedLogs.pick(
+                    LogFiles.open(
+                        List.of(folder.toString()), InputStream.nullInputStream(), Progress.NONE),
+                    null)))
         .containsExactly("one");
   }
 
@@ -255,8 +253,9 @@ class SavedLogsTest {
   void refusesInOneLine(byte[] file, String why) {
     assertThatThrownBy(
             () ->
-                SavedLogs.collect(
-                    List.of("-"), new ByteArrayInputStream(file), null, Progress.NONE))
+                SavedLogs.pick(
+                    LogFiles.open(List.of("-"), new ByteArrayInputStream(file), Progress.NONE),
+                    null))
         .isInstanceOf(BadInput.class)
         .hasMessageStartingWith("standard input: ")
         .hasMessageContaining(why);

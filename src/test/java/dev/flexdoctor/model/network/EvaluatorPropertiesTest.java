@@ -2,6 +2,7 @@ package dev.flexdoctor.model.network;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.network.FirewallPolicy;
@@ -12,9 +13,9 @@ import dev.flexdoctor.evidence.network.Firewalls;
 import dev.flexdoctor.evidence.network.Network;
 import dev.flexdoctor.evidence.network.NetworkEvidence;
 import dev.flexdoctor.evidence.network.Route;
-import dev.flexdoctor.model.network.Passage.State;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -67,9 +68,9 @@ class EvaluatorPropertiesTest {
   // With known tags the answer is exact; with unknown ones it is sure only if all tags agree.
   private static void agree(
       String range,
-      Function<Launch, Passage> evaluator,
+      Function<Launch, Reachability> evaluator,
       BiFunction<Integer, List<String>, State> reference) {
-    State blind = evaluator.apply(Launch.UNKNOWN).state();
+    State blind = stateOf(evaluator.apply(Launch.UNKNOWN));
     for (List<String> tags : TAG_SETS) {
       Set<State> each =
           IntStream.range(0, 8)
@@ -81,7 +82,7 @@ class EvaluatorPropertiesTest {
               ? State.UNKNOWN
               : each.size() == 1 ? each.iterator().next() : State.PRESUMED_BLOCKED;
 
-      assertThat(evaluator.apply(Launch.builder().networkTags(tags).build()).state())
+      assertThat(stateOf(evaluator.apply(Launch.builder().networkTags(tags).build())))
           .isEqualTo(expected);
       assertThat(blind)
           .isIn(
@@ -205,5 +206,27 @@ class EvaluatorPropertiesTest {
         .as((kind, list) -> new FirewallPolicy(kind, "p", list, List.of()))
         .list()
         .ofMaxSize(4);
+  }
+
+  private enum State {
+    OPEN,
+    UNKNOWN,
+    SUSPECT,
+    PRESUMED_BLOCKED,
+    BLOCKED
+  }
+
+  private static State stateOf(Reachability reach) {
+    if (!reach.looksBlocked()) {
+      return reach.isOpen() ? State.OPEN : State.UNKNOWN;
+    }
+    return Map.of(
+            Certainty.PROVEN,
+            State.BLOCKED,
+            Certainty.PRESUMED,
+            State.PRESUMED_BLOCKED,
+            Certainty.SUSPECTED,
+            State.SUSPECT)
+        .get(reach.blocked());
   }
 }

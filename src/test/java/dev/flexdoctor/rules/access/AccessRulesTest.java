@@ -1,19 +1,21 @@
 package dev.flexdoctor.rules.access;
 
+import static dev.flexdoctor.evidence.access.AccessEvidence.ACCESS;
 import static dev.flexdoctor.testing.FakeIam.grant;
 import static dev.flexdoctor.testing.FakeIam.grantIf;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Milestone;
 import dev.flexdoctor.collect.access.AccessCollector;
 import dev.flexdoctor.diagnosis.Outcome;
-import dev.flexdoctor.diagnosis.Outcome.Certainty;
 import dev.flexdoctor.evidence.Evidence;
 import dev.flexdoctor.evidence.GcsPath;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.access.AccessEvidence;
 import dev.flexdoctor.evidence.access.Permission;
+import dev.flexdoctor.rules.Rules;
 import dev.flexdoctor.testing.FakeCloud;
 import dev.flexdoctor.testing.FakeIam;
 import java.time.Instant;
@@ -309,11 +311,9 @@ class AccessRulesTest {
   }
 
   private List<Outcome> outcomes() {
-    Evidence evidence =
+    return Rules.PERMISSIONS.checkConfiguration(
         Evidence.of(launch, Instant.now())
-            .access(AccessCollector.collect(cloud.cloud(), launch))
-            .build();
-    return AccessRules.ALL.stream().flatMap(rule -> rule.check(evidence).stream()).toList();
+            .with(ACCESS, AccessCollector.collect(cloud.cloud(), launch)));
   }
 
   private Outcome outcome(String cause) {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 import dev.flexdoctor.collect.image.ImageRequest;
 import dev.flexdoctor.collect.network.NetworkCollector;
 import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.evidence.network.NetworkEvidence;
 import dev.flexdoctor.testing.FakeCloud;
 import dev.flexdoctor.testing.FakeImage;
 import dev.flexdoctor.testing.FakeVpc;
@@ -152,10 +153,10 @@ class DependencyRulesTest {
             .externalIp(false)
             .build();
     return Judged.of(
-            Judged.of(cloud, image).evidence().toBuilder()
-                .launch(launch)
-                .network(NetworkCollector.collect(cloud.cloud(), launch))
-                .build())
+            Judged.of(cloud, image)
+                .evidence()
+                .withLaunch(launch)
+                .with(NetworkEvidence.NETWORK, NetworkCollector.collect(cloud.cloud(), launch)))
         .faults();
   }
 

@@ -1,9 +1,12 @@
 package dev.flexdoctor.rules.network;
 
+import static dev.flexdoctor.evidence.network.NetworkEvidence.NETWORK;
+
 import dev.flexdoctor.collect.network.NetworkCollector;
 import dev.flexdoctor.diagnosis.Outcome;
 import dev.flexdoctor.evidence.Evidence;
 import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.rules.Rules;
 import dev.flexdoctor.testing.FakeCloud;
 import dev.flexdoctor.testing.FakeVpc;
 import java.time.Instant;
@@ -55,13 +58,11 @@ final class Trial implements AutoCloseable {
   Evidence evidence() {
     cloud.deny(denied);
     return Evidence.of(launch.build(), Instant.EPOCH)
-        .network(NetworkCollector.collect(cloud.cloud(), launch.build()))
-        .build();
+        .with(NETWORK, NetworkCollector.collect(cloud.cloud(), launch.build()));
   }
 
   List<Outcome> outcomes() {
-    Evidence evidence = evidence();
-    return NetworkRules.ALL.stream().flatMap(rule -> rule.check(evidence).stream()).toList();
+    return Rules.ALL.checkConfiguration(evidence());
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
+import dev.flexdoctor.evidence.image.ImageEvidence;
 import dev.flexdoctor.evidence.image.Version;
 import dev.flexdoctor.testing.FakeCloud;
 import dev.flexdoctor.testing.FakeImage;
@@ -245,7 +246,7 @@ class JavaProgramTest {
     assertThat(
             Judged.of(cloud, FakeImage.java().file("/template/beam.jar", jar))
                 .evidence()
-                .image()
+                .require(ImageEvidence.IMAGE)
                 .beamVersion()
                 .found())
         .contains(new Version(2, 61, "2.61.0"));

@@ -1,0 +1,126 @@
+package dev.flexdoctor.catalogue;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.flexdoctor.evidence.GcsPath;
+import dev.flexdoctor.evidence.ImageName;
+import dev.flexdoctor.evidence.JobId;
+import dev.flexdoctor.evidence.Language;
+import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.evidence.Project;
+import dev.flexdoctor.evidence.SubnetName;
+import dev.flexdoctor.text.Shell;
+import java.util.EnumMap;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The user's own names, to be put into the catalogue's wording. */
+public final class ResourceNames {
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\{([A-Z_]+)}");
+
+  private static final Pattern DEFAULT_NAME =
+      Pattern.compile("gs://dataflow-staging-[a-z]+-[a-z]+\\d+-(\\d+)| (\\d+)-compute@");
+
+  private final EnumMap<Placeholder, String> values;
+
+  private ResourceNames(EnumMap<Placeholder, String> values) {
+    this.values = values;
+  }
+
+  public static ResourceNames of(Launch launch) {
+    Optional<SubnetName> subnet = launch.subnet();
+    Optional<ImageName.Repository> repository = launch.imageName().flatMap(ImageName::repository);
+    JobId id = launch.jobId();
+    String network = launch.network();
+    return new ResourceNames(new EnumMap<>(Placeholder.class))
+        .with(Placeholder.PROJECT, launch.project())
+        .with(Placeholder.REGION, launch.region())
+        .with(Placeholder.ZONE, launch.zone())
+        .with(Placeholder.JOB, launch.jobName())
+        .with(Placeholder.ACCOUNT, launch.serviceAccount())
+        .with(Placeholder.IMAGE, launch.image())
+        .with(Placeholder.KEY, launch.kmsKey())
+        .with(Placeholder.JOB_ID, id == null ? null : id.text())
+        .with(Placeholder.VM, id == null ? null : id.vmName())
+        .with(
+            Placeholder.BASE_IMAGE,
+            Optional.ofNullable(launch.language()).map(Language::baseImage).orElse(null))
+        .withProjectNumber(projectNumberIn(launch))
+        .with(
+            Placeholder.NETWORK,
+            network == null ? null : network.substring(network.lastIndexOf('/') + 1))
+        .with(Placeholder.BUCKET, launch.launchFolder().map(GcsPath::bucket).orElse(null))
+        .with(
+            Placeholder.LAUNCHER,
+            Optional.ofNullable(launch.language()).map(Language::launcherPath).orElse(null))
+        .with(Placeholder.SUBNET, subnet.map(SubnetName::name).orElse(null))
+        .with(Placeholder.SUBNET_REGION, subnet.map(SubnetName::region).orElse(launch.region()))
+        .with(Placeholder.HOST_PROJECT, subnet.map(SubnetName::project).orElse(null))
+        .with(Placeholder.REPOSITORY, repository.map(ImageName.Repository::name).orElse(null))
+        .with(
+            Placeholder.REPOSITORY_PROJECT,
+            repository.map(ImageName.Repository::project).orElse(null))
+        .with(
+            Placeholder.REPOSITORY_LOCATION,
+            repository.map(ImageName.Repository::location).orElse(null));
+  }
+
+  /** Also names the Dataflow service agent, which is spelt with the number. */
+  public ResourceNames withProjectNumber(@Nullable String number) {
+    ResourceNames numbered = with(Placeholder.PROJECT_NUMBER, number);
+    return numbered.with(
+        Placeholder.AGENT,
+        new Project("", numbered.fill("{PROJECT_NUMBER}"), null).dataflowAgent());
+  }
+
+  // The default bucket and the default account are both named after the project's number.
+  private static @Nullable String projectNumberIn(Launch launch) {
+    Matcher named = DEFAULT_NAME.matcher(launch.staging() + " " + launch.serviceAccount());
+    return named.find() ? requireNonNullElse(named.group(1), named.group(2)) : null;
+  }
+
+  /** Whether every placeholder in the wording has a value. */
+  public boolean completes(String wording) {
+    return PLACEHOLDER
+        .matcher(wording)
+        .results()
+        .allMatch(placeholder -> values.containsKey(Placeholder.valueOf(placeholder.group(1))));
+  }
+
+  /** A null value leaves the placeholder as it was. */
+  public ResourceNames with(Placeholder placeholder, @Nullable String value) {
+    if (value == null) {
+      return this;
+    }
+    EnumMap<Placeholder, String> changed = new EnumMap<>(values);
+    changed.put(placeholder, value);
+    return new ResourceNames(changed);
+  }
+
+  public Optional<String> get(Placeholder placeholder) {
+    return Optional.ofNullable(values.get(placeholder));
+  }
+
+  /** A name that is not known stays as an upper-case word for the reader to replace. */
+  public String fill(String wording) {
+    return fill(wording, UnaryOperator.identity());
+  }
+
+  public Fix fill(Fix fix) {
+    return new Fix(fill(fix.text()), fill(fix.command(), Shell::quote));
+  }
+
+  private String fill(String wording, UnaryOperator<String> escape) {
+    return PLACEHOLDER
+        .matcher(wording)
+        .replaceAll(
+            placeholder ->
+                Matcher.quoteReplacement(
+                    escape.apply(
+                        values.getOrDefault(
+                            Placeholder.valueOf(placeholder.group(1)), placeholder.group(1)))));
+  }
+}

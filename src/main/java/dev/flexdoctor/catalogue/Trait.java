@@ -1,0 +1,36 @@
+package dev.flexdoctor.catalogue;
+
+/** What the engine must know of a cause to weigh it. The engine names no cause itself. */
+public enum Trait {
+  /** It cannot make a launch fail. */
+  WARNING_ONLY,
+  /** The launcher's lines may be missing, so its silence proves nothing. */
+  HIDES_LOGS,
+  /** It delays a launch, which may still succeed, and is judged even after its stage has passed. */
+  DELAYS_ONLY,
+  /** It can strike at any stage, and the audit log shows it. */
+  ANY_STAGE,
+  /**
+   * It may affect only the image's host or Storage, so one line in Cloud Logging does not clear it.
+   */
+  PER_HOST,
+  /** It is what remains when nothing else explains a failure. */
+  LAST_RESORT,
+  /** Configuration only suggests it, so a readable log has the last word. */
+  LOG_DECIDES,
+  /** It goes away by itself, and is no threat to the next launch. */
+  TEMPORARY,
+  /** Something is gone or switched off. A launch that got past that point cannot refute it. */
+  PLAIN_FACT,
+  /** When timing shows it, nothing in the image's layers could outrank it. */
+  SETTLED_BY_TIMING,
+  /** Clients retry it, so it can be the cause of a program that never exits. */
+  RETRIED,
+  /** It folds under any specific cause of a crash. */
+  GENERIC_CRASH,
+  /** It does not explain a crash that the same launch shows. */
+  NOT_A_CRASH,
+  /** It folds under a stated cause that {@link #EXPLAINS_REFUSALS}. */
+  REFUSAL,
+  EXPLAINS_REFUSALS
+}

@@ -1,0 +1,18 @@
+package dev.flexdoctor.collect.cloud;
+
+import com.google.common.collect.Comparators;
+import java.time.Duration;
+
+/** Keeps calls under Cloud Logging's 60 a minute: 15 at once, and then 40 a minute. */
+final class RateLimit {
+  private static final Duration SPACING = Duration.ofMillis(1500);
+  private static final Duration BURST = SPACING.multipliedBy(15);
+
+  private Duration lastTurn = Duration.ofNanos(Long.MIN_VALUE);
+
+  /** Takes the next turn, and gives the wait for it. The time is from any steady clock. */
+  Duration waitAt(Duration now) {
+    lastTurn = Comparators.max(lastTurn, now.minus(BURST)).plus(SPACING);
+    return Comparators.max(Duration.ZERO, lastTurn.minus(now));
+  }
+}

@@ -1,0 +1,13 @@
+package dev.flexdoctor.collect.plan;
+
+import dev.flexdoctor.evidence.Language;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Parts of a template that the user gave in place of the published ones. */
+public record TemplateOverrides(
+    @Nullable String image,
+    @Nullable Language language,
+    @Nullable Metadata metadata,
+    @Nullable Path source,
+    @Nullable Path requirements) {}

@@ -1,0 +1,139 @@
+package dev.flexdoctor.engine;
+
+import dev.flexdoctor.catalogue.Certainty;
+import dev.flexdoctor.catalogue.Milestone;
+import dev.flexdoctor.catalogue.Stage;
+import dev.flexdoctor.catalogue.Trait;
+import dev.flexdoctor.diagnosis.Confidence;
+import dev.flexdoctor.diagnosis.Finding;
+import dev.flexdoctor.diagnosis.Outcome;
+import dev.flexdoctor.diagnosis.Outcome.Found;
+import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.engine.timeline.Timeline;
+import dev.flexdoctor.engine.timeline.Timeline.Ending;
+import dev.flexdoctor.text.Words;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Compares each fault of the configuration with how far the launch got. A fault is then a cause,
+ * supports a cause that the log states, or threatens the next launch.
+ */
+final class ConfigurationWeighing {
+  private enum Role {
+    CAUSE,
+    SUPPORT,
+    THREAT
+  }
+
+  private final Findings before;
+  private final Timeline timeline;
+  private final PassedFaults passed;
+  private final List<Found> faults;
+
+  ConfigurationWeighing(Findings before, PassedFaults passed) {
+    this.before = before;
+    this.timeline = before.timeline();
+    this.passed = passed;
+    this.faults =
+        Outcome.only(Found.class, before.outcomes())
+            .filter(fault -> !fault.cause().is(Trait.HIDES_LOGS))
+            .toList();
+  }
+
+  Findings result() {
+    Stream<Finding> causes =
+        Stream.concat(before.causes().stream(), in(Role.CAUSE).map(this::asCause));
+    return new Findings(
+        timeline,
+        before.configuration(),
+        before.others(),
+        causes.map(this::supported).toList(),
+        in(Role.THREAT).flatMap(fault -> asThreat(fault).stream()).toList());
+  }
+
+  private Stream<Found> in(Role role) {
+    return faults.stream().filter(fault -> roleOf(fault) == role);
+  }
+
+  private Role roleOf(Found fault) {
+    // The launch stopped at its first fault and never met the later ones.
+    boolean explains =
+        couldExplain(fault)
+            && !before.explained()
+            && faults.stream()
+                .noneMatch(
+                    other ->
+                        fault.prevents().isAfter(other.prevents())
+                            && isFirm(other)
+                            && couldExplain(other));
+    if (!explains) {
+      return Ranking.causesOf(before.causes()).contains(fault.cause()) ? Role.SUPPORT : Role.THREAT;
+    }
+    boolean logDecides = fault.cause().is(Trait.LOG_DECIDES) && timeline.silenceDoubt().isEmpty();
+    return logDecides ? Role.THREAT : Role.CAUSE;
+  }
+
+  private boolean couldExplain(Found fault) {
+    Stage stage = fault.cause().stage();
+    boolean neverTriedToWrite =
+        timeline.busyAtDeadline() && stage != Stage.PROGRAM && stage != Stage.DEPENDENCIES;
+    // A fault of the image that usually shows later, such as its user, can also stop it at once.
+    boolean failedToStart =
+        stage == Stage.IMAGE
+            && timeline.reached(Milestone.IMAGE_PULLED)
+            && timeline.launcherStayedSilent();
+    return timeline.ending() != Ending.SUCCEEDED
+        && !timeline.reached(fault.prevents())
+        && (failedToStart || !fault.prevents().isAfter(timeline.furthestPossible()))
+        && !neverTriedToWrite;
+  }
+
+  // Only proof is enough to say that a launch which is still under way will fail.
+  private boolean isFirm(Found fault) {
+    return fault.certainty() == Certainty.PROVEN
+        || (fault.certainty() == Certainty.PRESUMED && timeline.ending() == Ending.FAILED);
+  }
+
+  private Finding asCause(Found fault) {
+    boolean silent =
+        fault.prevents() == Milestone.NETWORK_UP
+            && timeline.furthestPossible() == Milestone.NETWORK_UP;
+    return new Finding(
+        isFirm(fault) ? Confidence.LIKELY : Confidence.POSSIBLE,
+        timeline
+            .sinceVmCreation()
+            .filter(time -> silent)
+            .map(
+                time ->
+                    fault.quoting(
+                        new Quote(
+                            "launcher log", "No line from the VM in " + Words.duration(time))))
+            .orElse(fault));
+  }
+
+  // Configuration knows the zone, the rule and the repository, so its fix is the more exact one.
+  private Finding supported(Finding cause) {
+    Found result = cause.fault();
+    for (Found fault :
+        in(Role.SUPPORT).filter(other -> other.cause().equals(cause.cause())).toList()) {
+      result = result.supportedBy(fault);
+      result =
+          isFirm(fault) && !fault.fix().command().isEmpty() ? result.withFix(fault.fix()) : result;
+    }
+    return new Finding(cause.confidence(), result);
+  }
+
+  private Optional<Finding> asThreat(Found fault) {
+    boolean gotPast = timeline.reached(fault.prevents());
+    if (fault.certainty() == Certainty.PROVEN && fault.cause().stage() != Stage.REQUEST) {
+      return gotPast
+          ? passed.asThreat(fault)
+          : Optional.of(new Finding(Confidence.CONFIRMED, fault));
+    }
+    return fault.certainty() == Certainty.PRESUMED && !gotPast && !fault.cause().is(Trait.TEMPORARY)
+        ? Optional.of(new Finding(Confidence.POSSIBLE, fault))
+        : Optional.empty();
+  }
+}

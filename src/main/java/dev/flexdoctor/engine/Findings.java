@@ -1,0 +1,78 @@
+package dev.flexdoctor.engine;
+
+import dev.flexdoctor.catalogue.Cause;
+import dev.flexdoctor.diagnosis.Confidence;
+import dev.flexdoctor.diagnosis.Finding;
+import dev.flexdoctor.diagnosis.Outcome;
+import dev.flexdoctor.diagnosis.Outcome.Found;
+import dev.flexdoctor.engine.timeline.Timeline;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What is known of a past launch after some steps. Each step makes a new one.
+ *
+ * @param configuration the outcomes of the rules about configuration
+ * @param others the outcomes of later rules that are not among the causes
+ * @param threats faults that did not stop this launch and would stop the next
+ */
+public record Findings(
+    Timeline timeline,
+    List<Outcome> configuration,
+    List<Outcome> others,
+    List<Finding> causes,
+    List<Finding> threats) {
+
+  public boolean explained() {
+    return causes.stream().anyMatch(Finding::endsLaunch);
+  }
+
+  /** The launch failed, and no cause is more than possible. */
+  public boolean failedWithoutCause() {
+    return timeline.ending() == Timeline.Ending.FAILED && causes.stream().noneMatch(Finding::firm);
+  }
+
+  /** Whether a rule about configuration found this fault, however unsure. */
+  public boolean suspects(Cause cause) {
+    return Outcome.only(Found.class, configuration).anyMatch(fault -> fault.cause().equals(cause));
+  }
+
+  /** Nothing was found, and every cause that could have stopped the launch was checked. */
+  public boolean allElseRuledOut() {
+    return causes.isEmpty()
+        && threats.stream().noneMatch(Finding::firm)
+        && RemainingCauses.unreadSuspects(timeline, configuration).isEmpty();
+  }
+
+  List<Outcome> outcomes() {
+    return concat(configuration, others.stream());
+  }
+
+  Findings noting(List<Outcome> more) {
+    return new Findings(timeline, configuration, concat(others, more.stream()), causes, threats);
+  }
+
+  /** Takes the faults among these outcomes as causes. */
+  Findings blaming(List<Outcome> more) {
+    return new Findings(
+        timeline,
+        configuration,
+        concat(others, more.stream().filter(outcome -> !(outcome instanceof Found))),
+        concat(
+            causes,
+            Outcome.only(Found.class, more).map(fault -> new Finding(confidenceOf(fault), fault))),
+        threats);
+  }
+
+  private static Confidence confidenceOf(Found fault) {
+    return switch (fault.certainty()) {
+      case STATED -> Confidence.CONFIRMED;
+      case PROVEN, PRESUMED, TIMED -> Confidence.LIKELY;
+      case SUSPECTED -> Confidence.POSSIBLE;
+    };
+  }
+
+  private static <T> List<T> concat(List<T> list, Stream<T> more) {
+    return Stream.concat(list.stream(), more).toList();
+  }
+}

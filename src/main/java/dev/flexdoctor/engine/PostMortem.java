@@ -1,0 +1,120 @@
+package dev.flexdoctor.engine;
+
+import static dev.flexdoctor.evidence.history.History.HISTORY;
+import static dev.flexdoctor.evidence.history.LogSettings.LOG_SETTINGS;
+
+import dev.flexdoctor.catalogue.Cause;
+import dev.flexdoctor.catalogue.Certainty;
+import dev.flexdoctor.catalogue.Stage;
+import dev.flexdoctor.catalogue.Trait;
+import dev.flexdoctor.diagnosis.Finding;
+import dev.flexdoctor.diagnosis.Outcome;
+import dev.flexdoctor.diagnosis.Outcome.Found;
+import dev.flexdoctor.diagnosis.Verdict;
+import dev.flexdoctor.engine.Rule.Step;
+import dev.flexdoctor.engine.timeline.Timeline;
+import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.evidence.Gap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Why a past launch failed, or how it stands.
+ *
+ * @param causes ranked
+ * @param threats faults that did not stop this launch and would stop the next
+ */
+public record PostMortem(
+    Evidence evidence,
+    Timeline timeline,
+    List<Finding> causes,
+    List<Finding> threats,
+    RemainingCauses remaining) {
+
+  /** The evidence has a history. */
+  public static PostMortem of(RuleSet rules, Evidence evidence) {
+    RuleInput input = RuleInput.of(evidence);
+    Findings findings = fromConfiguration(rules, evidence);
+    if (findings.timeline().ending() != Timeline.Ending.SUCCEEDED) {
+      findings = findings.blaming(run(rules, Step.STATED, input, findings));
+      findings = findings.noting(run(rules, Step.SURROUNDINGS, input, findings));
+    }
+    findings = new ConfigurationWeighing(findings, new PassedFaults(rules, evidence)).result();
+    for (Step step : List.of(Step.MISSING_OUTPUT, Step.TIMING, Step.LAST_RESORT)) {
+      findings =
+          findings.explained() ? findings : findings.blaming(run(rules, step, input, findings));
+    }
+    return ranked(evidence, findings);
+  }
+
+  public Verdict verdict() {
+    if (timeline.ending() == Timeline.Ending.SUCCEEDED) {
+      return Verdict.HEALTHY;
+    }
+    return firstFirmCause().isPresent() ? Verdict.CAUSE_FOUND : Verdict.INCONCLUSIVE;
+  }
+
+  public Optional<Finding> firstFirmCause() {
+    return causes.stream().filter(Finding::firm).findFirst();
+  }
+
+  /** An error that the launch states places the stop more exactly than its milestones do. */
+  public Optional<Stage> stoppedAt() {
+    Optional<Found> fault =
+        firstFirmCause()
+            .map(Finding::fault)
+            .filter(
+                found ->
+                    !found.cause().is(Trait.ANY_STAGE) && !found.cause().is(Trait.LAST_RESORT));
+    Optional<Stage> stated =
+        fault
+            .filter(found -> found.certainty() == Certainty.STATED)
+            .map(found -> found.cause().stage())
+            .filter(stage -> stage == Stage.DEPENDENCIES || timeline.stoppedAt().isEmpty());
+    return stated.or(timeline::stoppedAt).or(() -> fault.map(found -> found.cause().stage()));
+  }
+
+  /** Whether waiting could still change the answer. */
+  public boolean isOpen() {
+    return causes.stream().noneMatch(Finding::endsLaunch)
+        && (timeline.ending() == Timeline.Ending.RUNNING
+            || timeline.ending() == Timeline.Ending.UNKNOWN);
+  }
+
+  private static Findings fromConfiguration(RuleSet rules, Evidence evidence) {
+    List<Outcome> configuration = rules.checkConfiguration(evidence);
+    Optional<Gap> logsLost =
+        Outcome.only(Found.class, configuration)
+            .filter(fault -> fault.cause().is(Trait.HIDES_LOGS))
+            .findFirst()
+            .map(fault -> Gap.undecided(fault.summary(), fault.fix().command()))
+            .or(() -> evidence.get(LOG_SETTINGS).gap());
+    Timeline timeline =
+        new Timeline(
+            evidence.launch(), evidence.require(HISTORY), evidence.collectedAt(), logsLost);
+    return new Findings(timeline, configuration, List.of(), List.of(), List.of());
+  }
+
+  private static List<Outcome> run(RuleSet rules, Step step, RuleInput input, Findings soFar) {
+    RuleInput informed = new RuleInput(input.evidence(), input.names(), Optional.of(soFar));
+    return rules
+        .at(step)
+        .flatMap(rule -> Ranking.withoutSymptoms(rule.apply(informed)).stream())
+        .toList();
+  }
+
+  private static PostMortem ranked(Evidence evidence, Findings findings) {
+    List<Finding> causes = Ranking.withoutGuesses(Ranking.rank(findings.causes().stream()));
+    Set<Cause> blamed = Ranking.causesOf(causes);
+    List<Finding> threats =
+        Ranking.rank(
+            findings.threats().stream().filter(threat -> !blamed.contains(threat.cause())));
+    return new PostMortem(
+        evidence,
+        findings.timeline(),
+        causes,
+        threats,
+        RemainingCauses.of(findings.timeline(), findings.outcomes(), causes, threats));
+  }
+}

@@ -1,0 +1,138 @@
+package dev.flexdoctor.engine;
+
+import static dev.flexdoctor.evidence.history.History.HISTORY;
+
+import dev.flexdoctor.catalogue.Cause;
+import dev.flexdoctor.catalogue.Certainty;
+import dev.flexdoctor.diagnosis.Confidence;
+import dev.flexdoctor.diagnosis.Finding;
+import dev.flexdoctor.diagnosis.Outcome;
+import dev.flexdoctor.diagnosis.Verdict;
+import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.evidence.Gap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Whether today's configuration would launch. Only what is proven blocks.
+ *
+ * @param causes ranked
+ * @param obstacle what keeps it from a verdict, if that is one thing
+ */
+public record Review(
+    Evidence evidence,
+    Verdict verdict,
+    Basis basis,
+    List<Finding> causes,
+    List<Outcome.RuledOut> ruledOut,
+    List<Outcome.NotChecked> notChecked,
+    Optional<Gap> obstacle) {
+
+  /** What the verdict rests on. */
+  public enum Basis {
+    CONFIGURATION,
+    PAST_LAUNCH,
+    NOTHING
+  }
+
+  /** When strict, a warning counts as a fault, and an unread source leaves it inconclusive. */
+  public static Review of(Evidence evidence, List<Outcome> outcomes, boolean strict) {
+    List<Finding> causes = rank(outcomes);
+    return of(
+        evidence,
+        Basis.CONFIGURATION,
+        causes,
+        outcomes,
+        strict ? !causes.isEmpty() : causes.stream().anyMatch(Finding::firm),
+        strict);
+  }
+
+  /**
+   * One diagnostic: the configuration as some rules see it and, given a job, what its launch showed
+   * of their causes. It is inconclusive if something that it needs could not be read.
+   *
+   * @param all the rules with which a past launch is diagnosed
+   */
+  public static Review ofCheck(RuleSet check, RuleSet all, Evidence evidence) {
+    List<Outcome> outcomes = check.checkConfiguration(evidence);
+    // Today's configuration can prove a fault, but not that this launch met it.
+    List<Finding> met =
+        evidence
+            .find(HISTORY)
+            .map(history -> PostMortem.of(all, evidence).causes())
+            .orElse(List.of())
+            .stream()
+            .filter(
+                finding ->
+                    finding.firm()
+                        && (check.decides(finding.cause())
+                            || outcomes.stream()
+                                .anyMatch(outcome -> outcome.cause().equals(finding.cause()))))
+            .toList();
+    Set<Cause> blamed = Ranking.causesOf(met);
+    List<Finding> causes =
+        Stream.concat(
+                met.stream(),
+                rank(outcomes).stream().filter(other -> !blamed.contains(other.cause())))
+            .toList();
+    Set<Cause> open =
+        Outcome.only(Outcome.NotChecked.class, outcomes)
+            .map(Outcome::cause)
+            .collect(Collectors.toSet());
+    boolean nothingSettled =
+        causes.isEmpty() && outcomes.stream().map(Outcome::cause).allMatch(open::contains);
+    Basis basis =
+        nothingSettled ? Basis.NOTHING : met.isEmpty() ? Basis.CONFIGURATION : Basis.PAST_LAUNCH;
+    return of(evidence, basis, causes, outcomes, causes.stream().anyMatch(Finding::firm), true);
+  }
+
+  /** Inconclusive for this reason, unless a fault was found. */
+  public Review blockedBy(Gap gap) {
+    return verdict == Verdict.CAUSE_FOUND
+        ? this
+        : new Review(
+            evidence, Verdict.INCONCLUSIVE, basis, causes, ruledOut, notChecked, Optional.of(gap));
+  }
+
+  private static Review of(
+      Evidence evidence,
+      Basis basis,
+      List<Finding> causes,
+      List<Outcome> outcomes,
+      boolean fails,
+      boolean needsEverySource) {
+    Set<Cause> accounted = Ranking.causesOf(causes);
+    List<Outcome.NotChecked> notChecked =
+        Ranking.onePerCause(Outcome.only(Outcome.NotChecked.class, outcomes), accounted);
+    List<Outcome.RuledOut> ruledOut =
+        Ranking.onePerCause(Outcome.only(Outcome.RuledOut.class, outcomes), accounted);
+
+    boolean open =
+        basis == Basis.NOTHING
+            || (needsEverySource
+                && notChecked.stream().anyMatch(outcome -> outcome.gap().unread()));
+    return new Review(
+        evidence,
+        fails ? Verdict.CAUSE_FOUND : open ? Verdict.INCONCLUSIVE : Verdict.HEALTHY,
+        basis,
+        causes,
+        ruledOut,
+        notChecked,
+        Optional.empty());
+  }
+
+  private static List<Finding> rank(List<Outcome> outcomes) {
+    return Ranking.rank(
+        Outcome.only(Outcome.Found.class, outcomes)
+            .map(
+                fault ->
+                    new Finding(
+                        fault.certainty().isAtLeast(Certainty.PROVEN)
+                            ? Confidence.CONFIRMED
+                            : Confidence.POSSIBLE,
+                        fault)));
+  }
+}

@@ -1,0 +1,84 @@
+package dev.flexdoctor.engine;
+
+import static dev.flexdoctor.evidence.access.AccessEvidence.ACCESS;
+import static dev.flexdoctor.evidence.network.NetworkEvidence.NETWORK;
+import static dev.flexdoctor.evidence.plan.Plan.PLAN;
+
+import dev.flexdoctor.catalogue.Cause;
+import dev.flexdoctor.diagnosis.Outcome;
+import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.evidence.Gap;
+import dev.flexdoctor.evidence.Part;
+import dev.flexdoctor.evidence.history.ConfigChange;
+import dev.flexdoctor.evidence.plan.Pending;
+import dev.flexdoctor.evidence.plan.Plan;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Rules in the order in which they run, and what follows from their declarations. */
+public record RuleSet(List<Rule> rules) {
+  public static RuleSet of(Rule... rules) {
+    return new RuleSet(List.of(rules));
+  }
+
+  public RuleSet and(RuleSet more) {
+    return new RuleSet(Stream.concat(rules.stream(), more.rules.stream()).toList());
+  }
+
+  public List<Part<?>> needs() {
+    return rules.stream().flatMap(rule -> rule.needs().stream()).distinct().toList();
+  }
+
+  /** All that they need or use. */
+  public List<Part<?>> reads() {
+    return Stream.concat(needs().stream(), rules.stream().flatMap(rule -> rule.uses().stream()))
+        .distinct()
+        .toList();
+  }
+
+  public boolean decides(Cause cause) {
+    return rules.stream().anyMatch(rule -> rule.decides().contains(cause));
+  }
+
+  /** The kind of entry in the admin activity log that could have brought this fault about. */
+  public Optional<ConfigChange.Subject> changesThatAffect(Cause cause) {
+    if (judgesFrom(ACCESS, cause)) {
+      return Optional.of(ConfigChange.Subject.ACCESS);
+    }
+    return judgesFrom(NETWORK, cause)
+        ? Optional.of(ConfigChange.Subject.NETWORK)
+        : Optional.empty();
+  }
+
+  private boolean judgesFrom(Part<?> part, Cause cause) {
+    return rules.stream()
+        .anyMatch(rule -> rule.needs().contains(part) && rule.causes().anyMatch(cause::equals));
+  }
+
+  /** What today's configuration shows. What a Terraform plan is about to change is not checked. */
+  public List<Outcome> checkConfiguration(Evidence evidence) {
+    RuleInput input = RuleInput.of(evidence);
+    List<Pending> changes = evidence.find(PLAN).map(Plan::pending).orElse(List.of());
+    return at(Rule.Step.CONFIGURATION)
+        .flatMap(
+            rule -> {
+              Optional<Gap> pending =
+                  changes.stream()
+                      .filter(change -> change.concerns(rule.resources()))
+                      .findFirst()
+                      .map(Pending::gap);
+              return rule.apply(input).stream()
+                  .map(
+                      outcome ->
+                          pending.isPresent()
+                              ? new Outcome.NotChecked(outcome.cause(), pending.get())
+                              : outcome);
+            })
+        .toList();
+  }
+
+  Stream<Rule> at(Rule.Step step) {
+    return rules.stream().filter(rule -> rule.step() == step);
+  }
+}

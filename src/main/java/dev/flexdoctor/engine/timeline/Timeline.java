@@ -1,0 +1,327 @@
+package dev.flexdoctor.engine.timeline;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.flexdoctor.catalogue.Milestone;
+import dev.flexdoctor.catalogue.Stage;
+import dev.flexdoctor.evidence.Gap;
+import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.evidence.history.History;
+import dev.flexdoctor.evidence.history.Job;
+import dev.flexdoctor.evidence.log.LogStream;
+import dev.flexdoctor.evidence.log.Marker;
+import dev.flexdoctor.logs.LogEvent;
+import dev.flexdoctor.logs.Transcript;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** How far a launch got, and how it ended. */
+public final class Timeline {
+  public enum Ending {
+    SUCCEEDED,
+    FAILED,
+    CANCELLED,
+    RUNNING,
+    /** Saved logs that stop before the end, or a job whose state could not be read. */
+    UNKNOWN
+  }
+
+  private static final Marker[] SERVICE_FAILURES = {
+    Marker.TIMED_OUT,
+    Marker.VM_FAILED,
+    Marker.LAUNCHER_ERROR,
+    Marker.JOB_FILE_UNREADABLE,
+    Marker.RESULT_UNREADABLE
+  };
+  // A healthy launcher's first line comes within about two minutes of its VM.
+  private static final Duration TELLING_SILENCE = Duration.ofMinutes(3);
+
+  private final History history;
+  private final Transcript transcript;
+  private final Ending ending;
+  private final Set<Milestone> reached = EnumSet.noneOf(Milestone.class);
+  private final Optional<Gap> silenceDoubt;
+  private final Times times;
+
+  /** The gap says why the launcher's lines would be missing even if it wrote some. */
+  public Timeline(Launch launch, History history, Instant now, Optional<Gap> logsLost) {
+    this.history = history;
+    this.transcript = Transcript.of(history.lines(), Optional.ofNullable(launch.jobId()));
+    this.ending = findEnding();
+    this.silenceDoubt =
+        history.saved() != null || history.jobLog().isAbsent()
+            ? Optional.of(whyNoJobLog())
+            : history.jobLog().gap().or(() -> logsLost);
+    findMilestones(launch);
+    this.times =
+        Times.of(
+            launch,
+            history,
+            transcript,
+            ending == Ending.RUNNING ? Optional.of(now) : Optional.empty());
+  }
+
+  public Transcript transcript() {
+    return transcript;
+  }
+
+  public Ending ending() {
+    return ending;
+  }
+
+  public Times times() {
+    return times;
+  }
+
+  public boolean timedOut() {
+    return transcript.has(Marker.TIMED_OUT);
+  }
+
+  /** The message with which the launch failed. */
+  public Optional<LogEvent> failure() {
+    return serviceFailure()
+        .or(
+            () ->
+                transcript.first(Marker.VM_FAILED).filter(entry -> !reached(Milestone.VM_CREATED)))
+        .or(
+            () ->
+                transcript.first(
+                    Marker.PROGRAM_FAILED, Marker.CONTAINER_EXITED, Marker.JOB_FAILED));
+  }
+
+  private Optional<LogEvent> serviceFailure() {
+    return transcript.entries().stream()
+        .filter(
+            entry -> fromDataflow(entry) && Arrays.stream(SERVICE_FAILURES).anyMatch(entry::has))
+        .findFirst();
+  }
+
+  public boolean reached(Milestone milestone) {
+    return reached.contains(milestone);
+  }
+
+  /** Why the launcher's silence proves nothing; empty if it is evidence. */
+  public Optional<Gap> silenceDoubt() {
+    return silenceDoubt;
+  }
+
+  /** The search for the launcher's lines broke off, so its last line may not be among them. */
+  public boolean logBrokeOff() {
+    return history.jobLog().gap().filter(Gap::unread).isPresent()
+        && !hasLineIn(LogStream.CONSOLE_LOGS);
+  }
+
+  /** Why the audit entries around the launch are not known; empty if they were read. */
+  public Optional<Gap> vmLogGap() {
+    return history.vmLog().gap();
+  }
+
+  public Optional<Duration> sinceVmCreation() {
+    return Times.between(times.vmCreated(), times.ended());
+  }
+
+  /** The first milestone that is not known to have been reached. */
+  public Optional<Milestone> firstUnreached() {
+    return Arrays.stream(Milestone.values())
+        .filter(milestone -> !reached(milestone) && milestone != Milestone.OBJECT_WRITTEN)
+        .findFirst();
+  }
+
+  /** The last milestone at which the launch can have stopped: nothing after it was tried. */
+  public Milestone furthestPossible() {
+    if (!reached(Milestone.JOB_CREATED)) {
+      return Milestone.last();
+    }
+    if (!reached(Milestone.VM_CREATED) && transcript.has(Marker.VM_FAILED)) {
+      return Milestone.VM_CREATED;
+    }
+    if (wasSilent()) {
+      return Milestone.NETWORK_UP;
+    }
+    if (failedBeforeLauncher()) {
+      return Milestone.LAUNCHER_STARTED;
+    }
+    return failedWhileStaging() ? Milestone.DEPENDENCIES_STAGED : Milestone.last();
+  }
+
+  /** True if the VM ran long enough to log, its logs were readable, and there are none. */
+  private boolean wasSilent() {
+    boolean waited =
+        ending != Ending.RUNNING
+            || sinceVmCreation().filter(age -> age.compareTo(TELLING_SILENCE) > 0).isPresent();
+    return reached(Milestone.VM_CREATED)
+        && !reached(Milestone.NETWORK_UP)
+        && silenceDoubt.isEmpty()
+        && waited;
+  }
+
+  private boolean failedBeforeLauncher() {
+    return ending == Ending.FAILED
+        && reached(Milestone.NETWORK_UP)
+        && !reached(Milestone.LAUNCHER_STARTED)
+        && (silenceDoubt.isEmpty() || history.saved() != null);
+  }
+
+  private boolean failedWhileStaging() {
+    return ending == Ending.FAILED
+        && !reached(Milestone.DEPENDENCIES_STAGED)
+        && times.staging().stream().anyMatch(Times.Span::unfinished);
+  }
+
+  /** Whether the program printed until the deadline, and so had not yet tried to write. */
+  public boolean busyAtDeadline() {
+    return timedOut()
+        && !reached(Milestone.JOB_FILE_WRITTEN)
+        && !transcript.has(Marker.PROGRAM_FAILED)
+        && times.isNearEnd(
+            transcript
+                .by(LogEvent.Author.PROGRAM)
+                .reduce((earlier, later) -> later)
+                .flatMap(LogEvent::time));
+  }
+
+  /** True if the VM logged and the launcher did not, though the pull left it time to start. */
+  public boolean launcherStayedSilent() {
+    return ending == Ending.FAILED
+        && furthestPossible() == Milestone.LAUNCHER_STARTED
+        && !(timedOut() && times.isNearEnd(times.pullFinished()));
+  }
+
+  /** The stage at which the launch stopped or now stands, if the evidence tells. */
+  public Optional<Stage> stoppedAt() {
+    Optional<Milestone> first = firstUnreached();
+    if (first.isEmpty()
+        || (!reached(Milestone.VM_CREATED) && furthestPossible() != Milestone.VM_CREATED)) {
+      return Optional.empty();
+    }
+    if (first.get() == Milestone.RESULT_READ) {
+      return Optional.of(
+          transcript.has(Marker.RESULT_UNREADABLE) && !transcript.has(Marker.PROGRAM_FAILED)
+              ? Stage.RESULT
+              : Stage.PROGRAM);
+    }
+    boolean known =
+        first.get().stage() == furthestPossible().stage()
+            || transcript.by(LogEvent.Author.PROGRAM).findAny().isPresent()
+            || (ending == Ending.RUNNING && silenceDoubt.isEmpty());
+    return known ? Optional.of(first.get().stage()) : Optional.empty();
+  }
+
+  private Gap whyNoJobLog() {
+    if (history.saved() != null) {
+      return Gap.notGiven("The saved log does not show this", "");
+    }
+    return new Gap(
+        Gap.Kind.FAILED,
+        "Cloud Logging has no entry of this job: its logs are excluded, expired or routed to"
+            + " another bucket",
+        "Pass --log-view if they go to a central bucket");
+  }
+
+  private Ending findEnding() {
+    Optional<Job> job = history.job().found();
+    boolean serviceGaveUp = serviceFailure().isPresent();
+    boolean workersRan =
+        transcript.has(Marker.WORKERS_STARTING)
+            || transcript.by(LogEvent.Author.WORKER).findAny().isPresent();
+    if (!serviceGaveUp && (workersRan || job.filter(Job::launched).isPresent())) {
+      return Ending.SUCCEEDED;
+    }
+    boolean containerFailed =
+        transcript.entries().stream()
+            .anyMatch(
+                entry -> entry.has(Marker.CONTAINER_EXITED) && !entry.text().contains("status=0"));
+    if (serviceGaveUp
+        || containerFailed
+        || transcript.has(Marker.PROGRAM_FAILED, Marker.JOB_FAILED)
+        || job.filter(Job::failed).isPresent()) {
+      return Ending.FAILED;
+    }
+    return job.map(known -> known.cancelled() ? Ending.CANCELLED : Ending.RUNNING)
+        .orElse(transcript.has(Marker.VM_FAILED) ? Ending.FAILED : Ending.UNKNOWN);
+  }
+
+  private void findMilestones(Launch launch) {
+    if (ending == Ending.SUCCEEDED) {
+      reached.addAll(List.of(Milestone.values()));
+      return;
+    }
+    List<LogEvent> entries = transcript.entries();
+    boolean filesWritten =
+        history.files().found().orElse(List.of()).stream().anyMatch(file -> file.size() > 0);
+    boolean resultRead = transcript.has(Marker.LAUNCHER_ERROR, Marker.JOB_FILE_UNREADABLE);
+    // Beam prints its success even after a failed write, so a listing that can be trusted decides.
+    boolean jobFile =
+        history.file("job_object").isPresent()
+            || (transcript.has(Marker.JOB_FILE_WRITTEN)
+                && !filesWritten
+                && !transcript.has(Marker.JOB_FILE_UNREADABLE));
+    boolean fromVm = hasLineIn(LogStream.SERIAL) || hasLineIn(LogStream.FIREWALL);
+    boolean vmAccepted =
+        entries.stream().anyMatch(entry -> entry.line().vmSettings().isPresent())
+            && !transcript.has(Marker.VM_FAILED);
+
+    reach(Milestone.JOB_CREATED, launch.jobId() != null || ending == Ending.FAILED);
+    reach(
+        Milestone.VM_CREATED,
+        fromVm || vmAccepted || transcript.has(Marker.TIMED_OUT, Marker.RESULT_UNREADABLE));
+    reach(Milestone.NETWORK_UP, entries.stream().anyMatch(Timeline::crossedTheVpc));
+    reach(Milestone.IMAGE_PULLED, transcript.has(Marker.PULL_FINISHED));
+    reach(
+        Milestone.LAUNCHER_STARTED,
+        filesWritten || resultRead || entries.stream().anyMatch(Timeline::fromInsideContainer));
+    reach(
+        Milestone.DEPENDENCIES_STAGED,
+        transcript.has(Marker.JOB_FILE_UNREADABLE, Marker.JOB_FILE_WRITTEN)
+            || Staging.isOver(transcript));
+    reach(Milestone.JOB_FILE_WRITTEN, jobFile);
+    // A job file that the program announced and Dataflow did not find is a write that failed.
+    boolean writeFailed =
+        transcript.has(Marker.JOB_FILE_WRITTEN) && transcript.has(Marker.JOB_FILE_UNREADABLE);
+    if (filesWritten
+        || (resultRead && !writeFailed)
+        || transcript.has(Marker.UPLOAD_FINISHED)
+        || hasLineIn(LogStream.CONSOLE_LOGS)) {
+      reached.add(Milestone.OBJECT_WRITTEN);
+    }
+  }
+
+  private void reach(Milestone milestone, boolean shown) {
+    if (shown) {
+      Arrays.stream(Milestone.values())
+          .filter(earlier -> !earlier.isAfter(milestone) && earlier != Milestone.OBJECT_WRITTEN)
+          .forEach(reached::add);
+    }
+  }
+
+  private boolean hasLineIn(LogStream stream) {
+    return transcript.entries().stream().anyMatch(entry -> entry.line().stream() == stream);
+  }
+
+  // An audit entry comes from Compute Engine, and Dataflow may try again after it.
+  static boolean fromDataflow(LogEvent entry) {
+    return entry.author() == LogEvent.Author.SERVICE && entry.line().stream() != LogStream.AUDIT;
+  }
+
+  // Serial output does not cross the VPC, even when it quotes Docker.
+  static boolean crossedTheVpc(LogEvent entry) {
+    LogStream stream = entry.line().stream();
+    return stream == LogStream.LAUNCHER
+        || stream == LogStream.CONSOLE_LOGS
+        || (stream == LogStream.UNKNOWN
+            && entry.author() == LogEvent.Author.MACHINE
+            && !entry.text().startsWith("["));
+  }
+
+  private static boolean fromInsideContainer(LogEvent entry) {
+    return entry.author() == LogEvent.Author.PROGRAM
+        || entry.has(Marker.LAUNCHER_STARTED)
+        || entry.has(Marker.PROGRAM_FAILED)
+        || requireNonNullElse(entry.line().origin().codeLine(), "").contains(".go:");
+  }
+}

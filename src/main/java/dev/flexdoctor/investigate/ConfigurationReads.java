@@ -1,0 +1,73 @@
+package dev.flexdoctor.investigate;
+
+import static dev.flexdoctor.evidence.access.AccessEvidence.ACCESS;
+import static dev.flexdoctor.evidence.history.LogSettings.LOG_SETTINGS;
+import static dev.flexdoctor.evidence.image.ImageEvidence.IMAGE;
+import static dev.flexdoctor.evidence.network.NetworkEvidence.NETWORK;
+
+import dev.flexdoctor.collect.access.AccessCollector;
+import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.Reads;
+import dev.flexdoctor.collect.image.ImageCollector;
+import dev.flexdoctor.collect.image.ImageRequest;
+import dev.flexdoctor.collect.logs.LogSettingsCollector;
+import dev.flexdoctor.collect.network.NetworkCollector;
+import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.evidence.Part;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+
+/** Reads the parts of today's configuration that rules need, side by side. */
+public final class ConfigurationReads {
+  @FunctionalInterface
+  private interface Read<T> {
+    Fact<T> of(Cloud cloud, Launch launch, ImageRequest image);
+  }
+
+  private record Collector<T>(Part<T> part, Read<T> read) {
+    UnaryOperator<Evidence> collect(Cloud cloud, Launch launch, ImageRequest image) {
+      Fact<T> fact = read.of(cloud, launch, image);
+      return evidence -> evidence.withFact(part, fact);
+    }
+  }
+
+  private static final List<Collector<?>> COLLECTORS =
+      List.of(
+          new Collector<>(
+              ACCESS, (cloud, launch, image) -> Fact.of(AccessCollector.collect(cloud, launch))),
+          new Collector<>(
+              NETWORK, (cloud, launch, image) -> Fact.of(NetworkCollector.collect(cloud, launch))),
+          new Collector<>(
+              LOG_SETTINGS,
+              (cloud, launch, image) ->
+                  launch.project() == null
+                      ? Fact.absent()
+                      : LogSettingsCollector.start(cloud, launch.project()).join()),
+          new Collector<>(
+              IMAGE,
+              (cloud, launch, image) -> Fact.of(ImageCollector.collect(cloud, launch, image))));
+
+  /** Every part that has a collector. */
+  static final List<Part<?>> ALL = COLLECTORS.stream().<Part<?>>map(Collector::part).toList();
+
+  private ConfigurationReads() {}
+
+  /** Blocks. A part without a collector is left to the caller. */
+  static Evidence addTo(
+      Evidence known, Collection<Part<?>> parts, Cloud cloud, ImageRequest image) {
+    List<CompletableFuture<UnaryOperator<Evidence>>> reads =
+        COLLECTORS.stream()
+            .filter(collector -> parts.contains(collector.part()))
+            .map(collector -> Reads.fork(() -> collector.collect(cloud, known.launch(), image)))
+            .toList();
+    Evidence evidence = known;
+    for (CompletableFuture<UnaryOperator<Evidence>> read : reads) {
+      evidence = read.join().apply(evidence);
+    }
+    return evidence;
+  }
+}

@@ -1,0 +1,291 @@
+package dev.flexdoctor.investigate;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.flexdoctor.collect.CannotProceed;
+import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.Reads;
+import dev.flexdoctor.collect.job.ConsoleLogs;
+import dev.flexdoctor.collect.job.JobFinder;
+import dev.flexdoctor.collect.job.JobTarget;
+import dev.flexdoctor.collect.job.Jobs;
+import dev.flexdoctor.collect.job.LaunchLogs;
+import dev.flexdoctor.collect.job.SerialConsole;
+import dev.flexdoctor.collect.job.StorageMetrics;
+import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Gap;
+import dev.flexdoctor.evidence.GcsPath;
+import dev.flexdoctor.evidence.JobId;
+import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.evidence.history.History;
+import dev.flexdoctor.evidence.history.Job;
+import dev.flexdoctor.evidence.log.LogLine;
+import dev.flexdoctor.evidence.log.LogStream;
+import dev.flexdoctor.evidence.log.Marker;
+import dev.flexdoctor.logs.LaunchNames;
+import dev.flexdoctor.logs.LinePipeline;
+import dev.flexdoctor.logs.LineRedactor;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What a launch left behind, read in two steps: its job and logs, which give its names, and then
+ * all that those names lead to. The configuration can be read beside the second step.
+ */
+final class LaunchHistoryCollector {
+  private static final Gap NO_FOLDER =
+      Gap.notGiven("The staging location is not known", "Pass --staging-location");
+  private static final Gap NOT_NEEDED =
+      Gap.notGiven("Not read, because the launch did not fail", "");
+  private static final Duration LOG_LAG = Duration.ofMinutes(1);
+  private static final Pattern VM_NAME = Pattern.compile("launcher-\\d{15,}");
+
+  private final Cloud cloud;
+  private final String project;
+  private final JobId id;
+  private final Jobs jobs;
+  private final LaunchLogs logs;
+  private final LineRedactor redactor = new LineRedactor();
+  private Launch launch = Launch.UNKNOWN;
+  private History opening = History.of(List.of(), NOT_NEEDED).build();
+
+  /** Kept as they came, because what is read later may show a secret in them. */
+  private List<LogLine> unredacted = List.of();
+
+  private LaunchHistoryCollector(Cloud cloud, String project, JobTarget target) {
+    this.cloud = cloud;
+    this.project = project;
+    this.id = target.id();
+    this.jobs = new Jobs(cloud, project);
+    this.logs = new LaunchLogs(cloud, project, target);
+  }
+
+  /**
+   * Takes the first step.
+   *
+   * @throws CannotProceed if there is no such job, or it is not a Flex Template's
+   */
+  static LaunchHistoryCollector readLogs(Cloud cloud, JobTarget target, LaunchOverrides overrides) {
+    LaunchHistoryCollector collector =
+        new LaunchHistoryCollector(cloud, cloud.requireProject(), target);
+    collector.readLogs(target, overrides);
+    return collector;
+  }
+
+  private void readLogs(JobTarget target, LaunchOverrides overrides) {
+    CompletableFuture<LaunchLogs.Received> pendingJobLog = logs.ofJob();
+    CompletableFuture<LaunchLogs.Received> pendingVmLog = logs.ofVm(id.vmName());
+    JobFinder finder = new JobFinder(cloud, project);
+    CompletableFuture<Fact<Job>> pendingJob =
+        finder.find(target, pendingJobLog.thenApply(LaunchHistoryCollector::regionIn));
+    var unusedNarrowing = pendingJob.thenAccept(job -> job.found().ifPresent(logs::endWith));
+    CompletableFuture<Fact<List<LogLine>>> pendingMessages =
+        pendingJob.thenCompose(
+            job ->
+                job.found()
+                    .map(found -> jobs.messages(found.region(), id))
+                    .orElse(CompletableFuture.completedFuture(job.map(unused -> List.of()))));
+
+    LaunchLogs.Received jobLog = pendingJobLog.join();
+    List<LogLine> logged = jobLog.lines();
+    Fact<Job> job = pendingJob.join();
+    // Logging lags, and can be set to drop messages; the Dataflow API has them all.
+    boolean logHasEnding =
+        logged.stream().anyMatch(LaunchHistoryCollector::endsLaunch) && mentionsLauncher(logged);
+    List<LogLine> messages =
+        logHasEnding ? List.of() : pendingMessages.join().found().orElse(List.of());
+    LaunchLogs.Received vmLog =
+        underStatedName(pendingVmLog.join(), Stream.concat(logged.stream(), messages.stream()));
+    List<LogLine> lines =
+        LinePipeline.merge(
+            List.of(
+                messages.isEmpty()
+                    ? logged
+                    : logged.stream()
+                        .filter(line -> line.stream() != LogStream.JOB_MESSAGE)
+                        .toList(),
+                messages,
+                duringLaunch(vmLog.lines(), job)));
+    if (job.found().isEmpty()
+        && lines.stream().allMatch(line -> line.stream() == LogStream.POLICY)) {
+      throw finder.whyNot(id, job);
+    }
+    job.found().ifPresent(found -> requireFlex(found, lines));
+
+    Launch.Builder named = Launch.builder().jobId(id).project(project);
+    job.found().ifPresent(found -> named.jobName(found.name()).region(found.region()));
+    this.unredacted = lines;
+    List<LogLine> redacted = LinePipeline.redacted(redactor, List.of(lines));
+    this.launch =
+        cloud.withProjectIds(overrides.applyTo(named.build().orElse(LaunchNames.in(redacted))));
+    this.opening =
+        History.of(redacted, NOT_NEEDED)
+            .job(job)
+            .jobLog(jobLog.count().flatMap(count -> count == 0 ? Fact.absent() : Fact.of(count)))
+            .vmLog(vmLog.count())
+            .build();
+  }
+
+  public Launch launch() {
+    return launch;
+  }
+
+  /** The history after the first step. */
+  public History opening() {
+    return opening;
+  }
+
+  /**
+   * Takes the second step.
+   *
+   * @param unexplained whether to read what matters only when the launch's own lines name no cause
+   */
+  public History complete(BooleanSupplier unexplained) {
+    Optional<Job> job = opening.job().found();
+    if (job.filter(Job::launched).isPresent() && !unexplained.getAsBoolean()) {
+      return opening;
+    }
+
+    Optional<GcsPath> folder = launch.launchFolder();
+
+    CompletableFuture<Fact<List<History.LaunchFile>>> files =
+        folder
+            .map(path -> ConsoleLogs.files(cloud, path))
+            .orElse(CompletableFuture.completedFuture(Fact.unavailable(NO_FOLDER)));
+    CompletableFuture<List<LogLine>> console =
+        Reads.fork(
+            () -> folder.map(path -> ConsoleLogs.lines(cloud, path, files)).orElse(List.of()));
+    CompletableFuture<List<LogLine>> serial = Reads.fork(this::liveSerial);
+    Optional<Job> ended = job.filter(known -> known.ended() && unexplained.getAsBoolean());
+    Gap needless =
+        Gap.notGiven(
+            job.filter(Job::ended).isPresent()
+                ? "Not read, because the launch's own output names the cause"
+                : "Not read, because the launch is not known to have ended",
+            "");
+    CompletableFuture<Fact<Long>> errors =
+        Reads.fork(() -> ended.map(this::storageErrors).orElse(Fact.unavailable(needless)));
+    Optional<SameJobLaunches> sameJobLaunches =
+        ended.map(known -> new SameJobLaunches(jobs, logs, known, redactor));
+    Fact<List<Job>> sameJob =
+        sameJobLaunches.map(SameJobLaunches::list).orElse(Fact.unavailable(needless));
+    History.GoodLaunch lastGood =
+        sameJobLaunches.flatMap(others -> sameJob.found().flatMap(others::lastGood)).orElse(null);
+
+    // Cloud Logging's copy of the launcher's own lines gives way to the file, which is whole.
+    List<LogLine> fromFile = console.join();
+    Set<String> inFile = fromFile.stream().map(LogLine::text).collect(Collectors.toSet());
+    List<LogLine> fromLogging =
+        unredacted.stream()
+            .filter(line -> line.stream() != LogStream.LAUNCHER || !inFile.contains(line.text()))
+            .toList();
+    return opening.toBuilder()
+        .lines(LinePipeline.redacted(redactor, List.of(fromLogging, fromFile, serial.join())))
+        .files(files.join())
+        .storageErrors(errors.join())
+        .sameJob(sameJob)
+        .lastGood(lastGood)
+        .build();
+  }
+
+  private List<LogLine> liveSerial() {
+    boolean worthAsking =
+        opening.job().found().filter(Job::ended).isEmpty()
+            && opening.linesOf(LogStream.SERIAL).isEmpty();
+    return launch.zone() != null && worthAsking
+        ? SerialConsole.read(cloud, project, launch.zone(), id.vmName())
+            .join()
+            .found()
+            .orElse(List.of())
+        : List.of();
+  }
+
+  private Fact<Long> storageErrors(Job job) {
+    Instant end = requireNonNullElse(job.stateChanged(), job.created().plus(launch.timeLimit()));
+    return launch
+        .launchFolder()
+        .map(
+            folder ->
+                StorageMetrics.serverErrors(cloud, project, folder.bucket(), job.created(), end))
+        .orElse(Fact.unavailable(NO_FOLDER));
+  }
+
+  private static Optional<String> regionIn(LaunchLogs.Received log) {
+    return log.lines().stream()
+        .map(line -> line.origin().region())
+        .filter(Objects::nonNull)
+        .findFirst();
+  }
+
+  private static boolean endsLaunch(LogLine line) {
+    return line.stream() == LogStream.JOB_MESSAGE
+        && Marker.of(line).filter(Marker::endsLaunch).isPresent();
+  }
+
+  // The name derived from the id is undocumented, so a stated one is worth another query.
+  private LaunchLogs.Received underStatedName(LaunchLogs.Received derived, Stream<LogLine> lines) {
+    return lines
+        .filter(line -> line.stream() == LogStream.JOB_MESSAGE)
+        .flatMap(line -> VM_NAME.matcher(line.text()).results())
+        .map(MatchResult::group)
+        .findFirst()
+        .filter(name -> !name.equals(id.vmName()))
+        .map(name -> logs.ofVm(name).join())
+        .orElse(derived);
+  }
+
+  private static List<LogLine> duringLaunch(List<LogLine> lines, Fact<Job> job) {
+    Instant start = job.found().map(Job::created).orElse(Instant.MIN);
+    Instant end =
+        job.found()
+            .filter(Job::ended)
+            .map(Job::stateChanged)
+            .map(time -> time.plus(LOG_LAG))
+            .orElse(Instant.MAX);
+    return lines.stream()
+        .filter(
+            line ->
+                line.stream() != LogStream.POLICY
+                    || (line.time() != null
+                        && line.time().isAfter(start)
+                        && line.time().isBefore(end)))
+        .toList();
+  }
+
+  private static boolean mentionsLauncher(List<LogLine> lines) {
+    return lines.stream()
+        .anyMatch(
+            line ->
+                line.stream() == LogStream.LAUNCHER
+                    || line.vmSettings().isPresent()
+                    || line.text().contains("launcher")
+                    || line.text().contains("template_launches"));
+  }
+
+  private static void requireFlex(Job job, List<LogLine> lines) {
+    boolean openingSeen =
+        lines.stream()
+            .anyMatch(
+                line ->
+                    line.stream() == LogStream.JOB_MESSAGE
+                        && line.time() != null
+                        && Duration.between(job.created(), line.time()).toMinutes() < 30);
+    if (job.hasGraph() && openingSeen && !mentionsLauncher(lines)) {
+      throw new CannotProceed(
+          "Job "
+              + job.id()
+              + " was not launched from a Flex Template. For its errors, run flexdoctor errors "
+              + job.id());
+    }
+  }
+}

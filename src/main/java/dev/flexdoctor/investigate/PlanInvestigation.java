@@ -1,0 +1,193 @@
+package dev.flexdoctor.investigate;
+
+import static dev.flexdoctor.evidence.Evidence.IDENTITY;
+import static dev.flexdoctor.evidence.image.ImageEvidence.IMAGE;
+import static dev.flexdoctor.evidence.plan.Plan.PLAN;
+import static dev.flexdoctor.evidence.plan.Target.TARGET;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.flexdoctor.collect.CannotProceed;
+import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.Reads;
+import dev.flexdoctor.collect.image.ImageCollector;
+import dev.flexdoctor.collect.image.ImageRequest;
+import dev.flexdoctor.collect.plan.LaunchRequest;
+import dev.flexdoctor.collect.plan.Malformed;
+import dev.flexdoctor.collect.plan.PlannedLaunch;
+import dev.flexdoctor.collect.plan.Spec;
+import dev.flexdoctor.collect.plan.TargetCollector;
+import dev.flexdoctor.collect.plan.TemplateOverrides;
+import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Gap;
+import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.evidence.Part;
+import dev.flexdoctor.evidence.Project;
+import dev.flexdoctor.evidence.image.ImageEvidence;
+import dev.flexdoctor.evidence.plan.Pending;
+import dev.flexdoctor.evidence.plan.Target;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Plans the reads for launches that have not happened yet. */
+public final class PlanInvestigation {
+  /** Each launch may stream an image, so only this many are read at once. */
+  private static final int LAUNCHES_AT_ONCE = 8;
+
+  private static final Gap NO_SPEC =
+      Gap.notGiven(
+          "The spec's location is not known",
+          "Pass --template-file-gcs-location, or a request that names it in full");
+  private static final Gap NO_PROJECT = Gap.notGiven("The project is not known", "Pass --project");
+
+  private static final Gap OFFLINE =
+      Gap.notGiven("Google Cloud is not read offline", "Run without --offline");
+
+  private final Cloud cloud;
+  private final @Nullable Gap offline;
+  private final TemplateOverrides overrides;
+  private final Instant now;
+
+  private PlanInvestigation(
+      Cloud cloud, @Nullable Gap offline, TemplateOverrides overrides, Instant now) {
+    this.cloud = cloud;
+    this.offline = offline;
+    this.overrides = overrides;
+    this.now = now;
+  }
+
+  /**
+   * Offline, it touches neither credentials nor the network. Without credentials it goes on as if
+   * offline.
+   */
+  public static PlanInvestigation open(
+      Cloud cloud, boolean offline, TemplateOverrides overrides, Instant now) {
+    return new PlanInvestigation(cloud, offline ? OFFLINE : signIn(cloud), overrides, now);
+  }
+
+  private static @Nullable Gap signIn(Cloud cloud) {
+    try {
+      cloud.signIn();
+      return null;
+    } catch (CannotProceed e) {
+      return new Gap(Gap.Kind.NO_CREDENTIALS, String.valueOf(e.getMessage()), "");
+    }
+  }
+
+  /** The project of a launch that names none. Only offline may it be unknown. */
+  public @Nullable String defaultProject() {
+    return offline == null ? cloud.requireProject() : cloud.configuredProject().orElse(null);
+  }
+
+  public List<Evidence> collect(List<LaunchRequest> requests) {
+    List<Evidence> collected = new ArrayList<>();
+    for (List<LaunchRequest> batch : Lists.partition(requests, LAUNCHES_AT_ONCE)) {
+      batch.stream()
+          .map(request -> Reads.fork(() -> collect(request)))
+          .toList()
+          .forEach(started -> collected.add(started.join()));
+    }
+    return collected;
+  }
+
+  private Evidence collect(LaunchRequest request) {
+    try {
+      String project = offline == null ? request.project() : null;
+      return read(project == null ? request : request.inProject(cloud.projectId(project)));
+    } catch (Malformed e) {
+      // A Terraform plan's other resources are looked into only once the launch's names are known.
+      throw e.asBadInput("");
+    }
+  }
+
+  private Evidence read(LaunchRequest request) {
+    CompletableFuture<Fact<Spec>> reading = readSpec(request);
+    String project = offline == null ? request.project() : null;
+    if (project == null) {
+      Fact<Spec> spec = reading.join();
+      PlannedLaunch planned = new PlannedLaunch(request, spec, overrides);
+      Launch launch = planned.launch(Fact.absent());
+      Evidence evidence = Evidence.of(launch, now);
+      for (Part<?> part : Iterables.concat(ConfigurationReads.ALL, List.of(TARGET))) {
+        evidence =
+            evidence.withFact(part, Fact.unavailable(requireNonNullElse(offline, NO_PROJECT)));
+      }
+      return evidence.with(IMAGE, readImage(launch)).with(PLAN, planned.plan(launch));
+    }
+    WarmUp.forProject(cloud, project);
+    TargetCollector targets = new TargetCollector(cloud, project);
+    targets.start(request.region(), request.jobName());
+    PlannedLaunch planned = new PlannedLaunch(request, reading.join(), overrides);
+    Fact<Project> owner = planned.needsProject() ? cloud.project(project).join() : Fact.absent();
+    Launch launch = cloud.withProjectIds(planned.launch(owner));
+    CompletableFuture<Target> target =
+        Reads.fork(
+            () ->
+                targets.collect(
+                    launch, planned.staging(owner), planned.separateTemp().orElse(null)));
+    Evidence known = Evidence.of(launch, now).with(IDENTITY, cloud.login().identity());
+    Evidence read =
+        overrides.image() == null
+            ? ConfigurationReads.addTo(
+                known, ConfigurationReads.ALL, cloud, imageRequest(ImageRequest.Place.REGISTRY))
+            : withOverriddenImage(known, planned.spec().image());
+    return read.with(PLAN, planned.plan(read.launch())).with(TARGET, target.join());
+  }
+
+  // The user's image may be a local tag, so the way to the registry is judged for the spec's image.
+  private Evidence withOverriddenImage(Evidence known, @Nullable String published) {
+    Launch launch = known.launch();
+    CompletableFuture<ImageEvidence> image = Reads.fork(() -> readImage(launch));
+    boolean local = launch.imageName().filter(name -> !name.host().equals("docker.io")).isEmpty();
+    Evidence pulled = local ? known.withLaunch(launch.toBuilder().image(published).build()) : known;
+    Evidence read =
+        ConfigurationReads.addTo(
+            pulled,
+            ConfigurationReads.ALL.stream().filter(part -> part != IMAGE).toList(),
+            cloud,
+            imageRequest(ImageRequest.Place.ENGINE));
+    return read.withLaunch(launch.orElse(read.launch())).with(IMAGE, image.join());
+  }
+
+  private ImageEvidence readImage(Launch launch) {
+    if (offline == null) {
+      return ImageCollector.collect(
+          cloud,
+          launch,
+          imageRequest(
+              overrides.image() == null
+                  ? ImageRequest.Place.REGISTRY
+                  : ImageRequest.Place.ENGINE_THEN_REGISTRY));
+    }
+    // The engine's copy of a spec's image may be stale, so it is read only if it was asked for.
+    return ImageCollector.collect(
+        cloud,
+        launch.toBuilder().image(overrides.image()).build(),
+        imageRequest(ImageRequest.Place.ENGINE));
+  }
+
+  private ImageRequest imageRequest(ImageRequest.Place place) {
+    return new ImageRequest(
+        place, ImageRequest.Depth.PROGRAM, overrides.source(), overrides.requirements());
+  }
+
+  private CompletableFuture<Fact<Spec>> readSpec(LaunchRequest request) {
+    String location = request.spec();
+    Spec inline = request.inlineSpec();
+    if (inline != null) {
+      return CompletableFuture.completedFuture(Fact.of(inline));
+    }
+    Optional<Gap> unreadable =
+        request.changes().ofSpec(location).map(Pending::gap).or(() -> Optional.ofNullable(offline));
+    if (location == null || unreadable.isPresent()) {
+      return CompletableFuture.completedFuture(Fact.unavailable(unreadable.orElse(NO_SPEC)));
+    }
+    return Spec.fetch(cloud, location);
+  }
+}

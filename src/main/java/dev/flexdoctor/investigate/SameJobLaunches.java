@@ -1,0 +1,74 @@
+package dev.flexdoctor.investigate;
+
+import dev.flexdoctor.collect.job.Jobs;
+import dev.flexdoctor.collect.job.LaunchLogs;
+import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.evidence.history.History;
+import dev.flexdoctor.evidence.history.Job;
+import dev.flexdoctor.evidence.log.LogLine;
+import dev.flexdoctor.logs.LaunchNames;
+import dev.flexdoctor.logs.LinePipeline;
+import dev.flexdoctor.logs.LineRedactor;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** The other launches of the same job. */
+final class SameJobLaunches {
+  private static final int EARLIER_JOBS_SEARCHED = 500;
+
+  private final Jobs jobs;
+  private final LaunchLogs logs;
+  private final Job job;
+  private final String baseName;
+  private final LineRedactor redactor;
+
+  SameJobLaunches(Jobs jobs, LaunchLogs logs, Job job, LineRedactor redactor) {
+    this.redactor = redactor;
+    this.jobs = jobs;
+    this.logs = logs;
+    this.job = job;
+    this.baseName = job.baseName();
+  }
+
+  /** All the later ones, and earlier ones back to one that succeeded. */
+  Fact<List<Job>> list() {
+    return jobs.newest(job.region(), "ALL", this::reachesFarEnough)
+        .join()
+        .map(listing -> listing.jobs().stream().filter(this::isSameJob).toList());
+  }
+
+  Optional<History.GoodLaunch> lastGood(List<Job> sameJobLaunches) {
+    return sameJobLaunches.stream()
+        .filter(this::succeededEarlier)
+        .max(Comparator.comparing(Job::created))
+        .map(this::read);
+  }
+
+  private boolean reachesFarEnough(List<Job> listed) {
+    return listed.stream().anyMatch(other -> isSameJob(other) && succeededEarlier(other))
+        || listed.stream().filter(this::isEarlier).count() >= EARLIER_JOBS_SEARCHED;
+  }
+
+  private boolean isSameJob(Job other) {
+    return !other.id().equals(job.id())
+        && other.name().startsWith(baseName)
+        && other.baseName().equals(baseName);
+  }
+
+  private boolean succeededEarlier(Job other) {
+    return other.launched() && isEarlier(other);
+  }
+
+  private boolean isEarlier(Job other) {
+    return other.created().isBefore(job.created());
+  }
+
+  private History.GoodLaunch read(Job good) {
+    List<LogLine> lines =
+        LinePipeline.redacted(redactor, List.of(logs.ofGoodLaunch(good).join().lines()));
+    Launch named = Launch.builder().jobId(good.id()).project(good.project()).build();
+    return new History.GoodLaunch(good, named.orElse(LaunchNames.in(lines)), lines);
+  }
+}

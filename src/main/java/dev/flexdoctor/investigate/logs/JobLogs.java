@@ -1,0 +1,157 @@
+package dev.flexdoctor.investigate.logs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.LongRead;
+import dev.flexdoctor.collect.logs.CloudLogging;
+import dev.flexdoctor.collect.logs.LogSettingsCollector;
+import dev.flexdoctor.evidence.Gap;
+import dev.flexdoctor.evidence.history.Job;
+import dev.flexdoctor.evidence.log.LogLine;
+import dev.flexdoctor.logs.LinePipeline;
+import dev.flexdoctor.logs.LineRedactor;
+import dev.flexdoctor.model.logs.MissingLogs;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Streams a job's log, oldest first: redacted, with traces rejoined, and in constant memory. */
+public final class JobLogs {
+  /** Logging takes a while to show a job's last lines. */
+  private static final int QUIET_POLLS_AFTER_END = 4;
+
+  private final Cloud cloud;
+  private final LongRead read;
+  private final JobLogQuery query;
+  private final Consumer<String> notices;
+  private final Predicate<LogLine> reader;
+  private final JobOpening opening;
+  private final Throttling throttling;
+  private final LineRedactor redactor = new LineRedactor();
+  private final LinePipeline pipeline = new LinePipeline(redactor::redact, this::deliver);
+  private final Overlap overlap = new Overlap();
+  private final Deque<LogLine> waiting = new ArrayDeque<>();
+  private long entries;
+  private boolean stopped;
+
+  /** The reader says after each line whether it wants more. */
+  public JobLogs(
+      Cloud cloud,
+      LongRead read,
+      JobLogQuery query,
+      Consumer<String> notices,
+      Predicate<LogLine> reader) {
+    this.cloud = cloud;
+    this.read = read;
+    this.query = query;
+    this.notices = notices;
+    this.reader = reader;
+    this.opening = new JobOpening(cloud, read, query, redactor, notices);
+    this.throttling = new Throttling(notices);
+  }
+
+  /** Reads what is there now, and returns what kept Cloud Logging from being read to the end. */
+  public Optional<Gap> read(Instant now) {
+    tellWhatIsMissing(now);
+    return finish(
+        opening.addMissingTo(waiting).or(() -> poll(query.filterForReading(false), entry -> true)));
+  }
+
+  /** Like {@link #read}, and goes on until the reader has enough or nothing more can come. */
+  public Optional<Gap> follow(Duration interval, Clock clock) {
+    if (query.job().job().isAbsent() || query.endsBefore(clock.instant())) {
+      return read(clock.instant());
+    }
+    tellWhatIsMissing(clock.instant());
+    // While the launcher may still write, its silence in Logging shows nothing.
+    boolean launching = query.job().job().found().filter(Job::launching).isPresent();
+    Optional<Gap> gap = launching ? opening.learnSecrets() : opening.addMissingTo(waiting);
+    int quiet = 0;
+    for (boolean first = true;
+        gap.isEmpty() && !stopped && quiet < QUIET_POLLS_AFTER_END;
+        first = false) {
+      Uninterruptibles.sleepUninterruptibly(first ? Duration.ZERO : interval);
+      long before = entries;
+      gap = poll(query.filterForReading(launching) + overlap.nextPoll(), overlap::isNew);
+      passWaitingUpTo(null);
+      // A trace may go on in the next poll, so it is held until one brings nothing.
+      if (entries == before) {
+        pipeline.flush();
+      }
+      quiet = entries == before && isOver(clock) ? quiet + 1 : 0;
+    }
+    Optional<Gap> atEnd = launching && !stopped ? opening.addMissingTo(waiting) : Optional.empty();
+    return finish(gap.or(() -> atEnd));
+  }
+
+  /** Whether other sources gave all that was wanted of Cloud Logging. */
+  public boolean otherSourcesSufficed() {
+    return opening.sufficed();
+  }
+
+  private boolean isOver(Clock clock) {
+    return query.endsBefore(clock.instant())
+        || query.job().latest(cloud).filter(Job::ended).isPresent();
+  }
+
+  // A log view has a bucket and a sink of its own, to which the project's settings do not apply.
+  private void tellWhatIsMissing(Instant now) {
+    if (query.job().target().logView() == null) {
+      MissingLogs.reasons(
+              LogSettingsCollector.start(cloud, query.job().project()).join(),
+              JobLogQuery.TYPES.stream().filter(query::wants).toList(),
+              Duration.between(query.start(), now))
+          .forEach(notices);
+    }
+  }
+
+  private Optional<Gap> poll(String filter, Predicate<Overlap.Received> isNew) {
+    return read.each(
+        query.job().source(),
+        new CloudLogging(cloud).pages(query.job().scopes(), filter, false, Overlap.Received::new),
+        page -> {
+          List<LogLine> lines = page.stream().filter(isNew).map(Overlap.Received::line).toList();
+          lines.forEach(redactor::learnFrom);
+          lines.forEach(this::take);
+          return !stopped;
+        });
+  }
+
+  private void take(LogLine line) {
+    entries++;
+    passWaitingUpTo(line.time());
+    if (!stopped && (query.worker() == null || query.worker().equals(line.origin().worker()))) {
+      throttling.watch(line);
+    }
+    pipeline.accept(line);
+  }
+
+  private void passWaitingUpTo(@Nullable Instant time) {
+    while (!waiting.isEmpty()
+        && (time == null || !requireNonNullElse(waiting.element().time(), time).isAfter(time))) {
+      pipeline.accept(waiting.remove());
+    }
+  }
+
+  private void deliver(LogLine line) {
+    if (!stopped && query.keeps(line)) {
+      stopped = !reader.test(line);
+    }
+  }
+
+  private Optional<Gap> finish(Optional<Gap> gap) {
+    passWaitingUpTo(null);
+    pipeline.flush();
+    throttling.sumUp();
+    return gap;
+  }
+}

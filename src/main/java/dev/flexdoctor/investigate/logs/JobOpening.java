@@ -1,0 +1,161 @@
+package dev.flexdoctor.investigate.logs;
+
+import com.google.common.collect.Comparators;
+import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.LongRead;
+import dev.flexdoctor.collect.job.ConsoleLogs;
+import dev.flexdoctor.collect.job.Jobs;
+import dev.flexdoctor.collect.logs.CloudLogging;
+import dev.flexdoctor.collect.logs.LogFilter;
+import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Gap;
+import dev.flexdoctor.evidence.GcsPath;
+import dev.flexdoctor.evidence.history.Job;
+import dev.flexdoctor.evidence.log.LogLine;
+import dev.flexdoctor.evidence.log.LogStream;
+import dev.flexdoctor.logs.LaunchNames;
+import dev.flexdoctor.logs.LineRedactor;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The start of a job's log, read without the user's filters. It states the job's secrets, and shows
+ * whether Cloud Logging lacks lines that have another copy: console_logs for the launcher's, and
+ * the Dataflow API for job messages.
+ */
+public final class JobOpening {
+  private static final int MAX_PAGES = 5;
+  private static final Duration LENGTH = Duration.ofDays(1);
+  private static final String MAY_STATE_A_SECRET =
+      "(?i)(pass(word|wd)?|pwd|secret|token|api.?key|credentials?)[a-z_]*.? ?[=:]|://[^ /]+:[^ ]+@";
+
+  private final Cloud cloud;
+  private final LongRead read;
+  private final JobLogQuery query;
+  private final LineRedactor redactor;
+  private final Consumer<String> notices;
+  private int pages;
+  private boolean sufficed;
+
+  public JobOpening(
+      Cloud cloud,
+      LongRead read,
+      JobLogQuery query,
+      LineRedactor redactor,
+      Consumer<String> notices) {
+    this.cloud = cloud;
+    this.read = read;
+    this.query = query;
+    this.redactor = redactor;
+    this.notices = notices;
+  }
+
+  /** Teaches the redactor, and nothing else. */
+  public Optional<Gap> learnSecrets() {
+    return read(false, new ArrayList<>());
+  }
+
+  /**
+   * Also adds the wanted lines that Logging lacks, oldest first. Returns why it could not be read.
+   */
+  Optional<Gap> addMissingTo(Collection<LogLine> lines) {
+    return read(true, lines);
+  }
+
+  /** Whether Logging could not be read, and held nothing wanted that has no other copy. */
+  boolean sufficed() {
+    return sufficed;
+  }
+
+  private Optional<Gap> read(boolean showsCopies, Collection<LogLine> missing) {
+    List<LogLine> logged = new ArrayList<>();
+    Optional<Gap> gap = readLogging(logged);
+    Optional<Job> job = query.job().job().found();
+    List<LogLine> shown = gap.isPresent() ? List.of() : logged;
+    if (job.isPresent() && (lacksLauncher(shown) || lacksMessages(shown))) {
+      Set<String> known = shown.stream().map(LogLine::text).collect(Collectors.toSet());
+      copies(job.get(), shown, showsCopies)
+          .filter(line -> !known.contains(line.text()))
+          .sorted(LogLine.BY_TIME)
+          .forEach(missing::add);
+      sufficed =
+          gap.isPresent()
+              && !missing.isEmpty()
+              && !(query.wantsWorkers() && job.get().launched())
+              && !query.wants(LogStream.SERIAL);
+    }
+    return gap;
+  }
+
+  private Optional<Gap> readLogging(List<LogLine> logged) {
+    LoggedJob job = query.job();
+    Instant end = Comparators.min(job.start().plus(LENGTH), job.end().orElse(Instant.MAX));
+    String filter =
+        "%s AND (%s OR %s) AND %s"
+            .formatted(
+                LogFilter.job(job.id()),
+                LogFilter.streams(List.of(LogStream.JOB_MESSAGE, LogStream.LAUNCHER)),
+                JobLogQuery.inText("=~", MAY_STATE_A_SECRET),
+                LogFilter.between(job.start(), end));
+    pages = 0;
+    return read.each(
+        job.source(),
+        new CloudLogging(cloud).pages(job.scopes(), filter, false),
+        page -> {
+          page.forEach(redactor::learnFrom);
+          logged.addAll(page);
+          return logged.isEmpty() || ++pages < MAX_PAGES;
+        });
+  }
+
+  private Stream<LogLine> copies(Job job, List<LogLine> logged, boolean shown) {
+    boolean showsMessages = shown && query.wants(LogStream.JOB_MESSAGE);
+    boolean showsLauncher = shown && query.wants(LogStream.LAUNCHER);
+    Cloud fresh = cloud.restarted();
+    Fact<List<LogLine>> asked =
+        new Jobs(fresh, job.project()).messages(job.region(), job.id()).join();
+    asked.gap().filter(gap -> showsMessages || showsLauncher).map(Gap::sentence).ifPresent(notices);
+    List<LogLine> messages = asked.found().orElse(List.of());
+    Optional<GcsPath> folder =
+        LaunchNames.in(messages).toBuilder().jobId(job.id()).build().launchFolder();
+    List<LogLine> console =
+        folder
+            .filter(path -> lacksLauncher(logged))
+            .map(path -> ConsoleLogs.lines(fresh, path, showsLauncher ? notices : notice -> {}))
+            .orElse(List.of());
+    Stream.concat(messages.stream(), console.stream()).forEach(redactor::learnFrom);
+    return Stream.concat(
+        showsMessages && lacksMessages(logged)
+            ? announced(messages, "job messages", "the first of them from the Dataflow API")
+            : Stream.empty(),
+        showsLauncher && folder.isPresent()
+            ? announced(console, "launcher's own lines", folder.get() + "/console_logs")
+            : Stream.empty());
+  }
+
+  // Docker's and systemd's lines have no source line, and pass exclusions that drop the program's.
+  private static boolean lacksLauncher(List<LogLine> logged) {
+    return logged.stream()
+        .noneMatch(line -> line.stream() == LogStream.LAUNCHER && line.origin().codeLine() != null);
+  }
+
+  private boolean lacksMessages(List<LogLine> logged) {
+    return query.wants(LogStream.JOB_MESSAGE)
+        && logged.stream().noneMatch(line -> line.stream() == LogStream.JOB_MESSAGE);
+  }
+
+  private Stream<LogLine> announced(List<LogLine> lines, String lacking, String instead) {
+    if (!lines.isEmpty()) {
+      notices.accept("Cloud Logging did not give the " + lacking + ". Showing " + instead);
+    }
+    return lines.stream();
+  }
+}

@@ -1,0 +1,193 @@
+package dev.flexdoctor.logs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Splitter;
+import dev.flexdoctor.evidence.GcsPath;
+import dev.flexdoctor.evidence.ImageName;
+import dev.flexdoctor.evidence.Language;
+import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.evidence.log.LogLine;
+import dev.flexdoctor.evidence.log.LogStream;
+import dev.flexdoctor.evidence.log.Marker;
+import dev.flexdoctor.text.PhraseIndex;
+import dev.flexdoctor.text.Printable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a launch's names and settings in its own lines. */
+public final class LaunchNames {
+  private static final Pattern LAUNCH_FOLDER =
+      Pattern.compile("(gs://[^\\s\"']{1,400}?)/template_launches/");
+  private static final Pattern DEFAULT_BUCKET =
+      Pattern.compile("gs://dataflow-staging-([a-z]+-[a-z]+\\d+)-\\d");
+  private static final Pattern ACCOUNT =
+      Pattern.compile("Service account:? ([\\w.-]+@[\\w.-]+\\.com)");
+  private static final Pattern IMAGE =
+      Pattern.compile(
+          "(?:Image URL: |pull\\s+container image |Unable to find image\\s+'|newer image for"
+              + " |manifest for |access denied for )([^\\s',]{1,1000})");
+  private static final Pattern OPTION = Pattern.compile("--?(\\w{1,60})(?:=([^\\s\\]]{1,1000}))?");
+  private static final Pattern LANGUAGE =
+      Pattern.compile(
+          "(python|java|go)_template(?:_launcher)?\\b|Executing: (python|java|pip|/\\S{1,300}"
+              + " --)|Initialize (Python) template");
+  private static final Pattern SUBNET =
+      Pattern.compile("projects/[\\w.:-]{1,100}/regions/[\\w-]{1,60}/subnetworks/[\\w-]{1,63}");
+  private static final Pattern LOCATION =
+      Pattern.compile(
+          "/projects/([\\w.:-]{1,100})/locations/([a-z]+-[a-z]+\\d+)/(?:flexTemplates|jobs)|^\\s*(?:projectId:"
+              + " ([\\w.:-]{1,100})|location: ([a-z]+-[a-z]+\\d+))$",
+          Pattern.MULTILINE);
+
+  private static final PhraseIndex CUES =
+      PhraseIndex.of(
+          "docker: ",
+          "gs://",
+          "project",
+          "location",
+          "Service account",
+          "Image URL",
+          "container image");
+
+  private LaunchNames() {}
+
+  /**
+   * What the VM was really given beats what the program was told, which beats what a name suggests.
+   */
+  public static Launch in(List<LogLine> lines) {
+    Launch recorded = Launch.UNKNOWN;
+    Launch stated = Launch.UNKNOWN;
+    Launch suggested = Launch.UNKNOWN;
+    for (LogLine line : lines) {
+      LogLine.Origin origin = line.origin();
+      recorded = line.vmSettings().map(recorded::orElse).orElse(recorded);
+      if (recorded.region() == null
+          && origin.jobId() != null
+          && line.stream() != LogStream.FIREWALL) {
+        recorded =
+            recorded.orElse(
+                Launch.builder()
+                    .jobId(origin.jobId())
+                    .jobName(origin.jobName())
+                    .project(origin.project())
+                    .region(origin.region())
+                    .build());
+      }
+      if (stated.language() == null) {
+        stated =
+            stated.orElse(
+                language(
+                    requireNonNullElse(origin.codeLine(), "")
+                        + " "
+                        + Printable.shorten(line.text(), 400)));
+      }
+      if (!line.stream().fromWorker() && mayHoldNames(line.text())) {
+        stated = stated.orElse(arguments(line.text())).orElse(message(line.text()));
+        suggested = suggested.orElse(suggestion(line.text()));
+      }
+    }
+    return recorded.orElse(stated).orElse(suggested);
+  }
+
+  private static boolean mayHoldNames(String text) {
+    return CUES.foundIn(text) || Marker.of(text).isPresent();
+  }
+
+  private static Launch language(String text) {
+    Matcher named = LANGUAGE.matcher(text);
+    if (!(text.contains("emplate") || text.contains("Executing: ")) || !named.find()) {
+      return Launch.UNKNOWN;
+    }
+    String word = named.group().toLowerCase(Locale.ROOT);
+    return Launch.builder()
+        .language(
+            word.contains("python") || word.endsWith(" pip")
+                ? Language.PYTHON
+                : word.contains("java") ? Language.JAVA : Language.GO)
+        .build();
+  }
+
+  private static Launch message(String text) {
+    return Launch.builder()
+        .staging(first(LAUNCH_FOLDER, text).flatMap(GcsPath::parse).orElse(null))
+        .serviceAccount(first(ACCOUNT, text).orElse(null))
+        .image(Marker.TIMED_OUT.marks(text) || text.startsWith("Image URL") ? image(text) : null)
+        .subnetwork(
+            Marker.VM_FAILED.marks(text)
+                ? SUBNET.matcher(text).results().map(MatchResult::group).findFirst().orElse(null)
+                : null)
+        .build();
+  }
+
+  private static Launch suggestion(String text) {
+    Launch.Builder launch =
+        Launch.builder().region(first(DEFAULT_BUCKET, text).orElse(null)).image(image(text));
+    Matcher location = LOCATION.matcher(text);
+    if (location.find()) {
+      launch
+          .project(location.group(1) != null ? location.group(1) : location.group(3))
+          .region(location.group(2) != null ? location.group(2) : location.group(4));
+    }
+    return launch.build();
+  }
+
+  private static @Nullable String image(String text) {
+    return first(IMAGE, text)
+        .filter(
+            image ->
+                !isHelperImage(image) && ImageName.parse(image).isPresent() && image.contains("/"))
+        .orElse(null);
+  }
+
+  /** The launcher VM also pulls a logger, and CI systems their own builders. */
+  public static boolean isHelperImage(String text) {
+    return text.contains("template-launcher-logger")
+        || text.contains("cloud-builders")
+        || text.contains("cloudsdktool");
+  }
+
+  private static Launch arguments(String text) {
+    if (!Marker.EXECUTING.marks(text) && !text.contains("Using launch args")) {
+      return Launch.UNKNOWN;
+    }
+    Launch.Builder launch = Launch.builder();
+    List<String> experiments = new ArrayList<>();
+    OPTION
+        .matcher(text)
+        .results()
+        .forEach(
+            option -> {
+              String value = option.group(2);
+              switch (option.group(1).replace("_", "").toLowerCase(Locale.ROOT)) {
+                case "project" -> launch.project(value);
+                case "region" -> launch.region(value);
+                case "jobname" -> launch.jobName(value);
+                case "serviceaccount", "serviceaccountemail" -> launch.serviceAccount(value);
+                case "network" -> launch.network(value);
+                case "subnetwork" -> launch.subnetwork(value);
+                case "dataflowkmskey" -> launch.kmsKey(value);
+                case "nousepublicips" -> launch.externalIp("false".equals(value));
+                case "usepublicips" -> launch.externalIp(!"false".equals(value));
+                case "experiment", "experiments" ->
+                    experiments.addAll(
+                        Splitter.on(',')
+                            .omitEmptyStrings()
+                            .splitToList(requireNonNullElse(value, "")));
+                default -> {}
+              }
+            });
+    return launch.experiments(experiments.isEmpty() ? null : List.copyOf(experiments)).build();
+  }
+
+  private static Optional<String> first(Pattern pattern, String text) {
+    Matcher found = pattern.matcher(text);
+    return found.find() ? Optional.of(found.group(1)) : Optional.empty();
+  }
+}

@@ -1,0 +1,63 @@
+package dev.flexdoctor.logs;
+
+import dev.flexdoctor.catalogue.Catalogue;
+import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.evidence.JobId;
+import dev.flexdoctor.evidence.log.LogLine;
+import dev.flexdoctor.evidence.log.Marker;
+import dev.flexdoctor.text.Printable;
+import dev.flexdoctor.text.Words;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One classified message: who wrote it, for which job, and what it shows of the launch's progress.
+ */
+public record LogEvent(LogLine line, Author author, Optional<JobId> job, Set<Marker> markers) {
+  private static final int QUOTE_LENGTH = 420;
+  private static final int QUOTE_LEAD = 140;
+
+  public enum Author {
+    SERVICE,
+    MACHINE,
+    /** pip or the user's program, and the launcher's lines that start and end them. */
+    PROGRAM,
+    WORKER,
+    /** Text whose writer is unknown, such as a CI system's. */
+    OTHER
+  }
+
+  public String text() {
+    return line.text();
+  }
+
+  public Optional<Instant> time() {
+    return Optional.ofNullable(line.time());
+  }
+
+  public boolean has(Marker marker) {
+    return markers.contains(marker);
+  }
+
+  public Quote quote() {
+    return quote(text(), 0);
+  }
+
+  /**
+   * Quotes some text of this entry; if it is long, the part around a place in its flattened form.
+   */
+  public Quote quote(String text, int around) {
+    String flat = Catalogue.flatten(text);
+    int reason = has(Marker.VM_FAILED) ? flat.indexOf("reason: ") : -1;
+    int start = reason >= 0 && reason < around ? reason + "reason: ".length() : 0;
+    if (flat.length() - start > QUOTE_LENGTH && around - start > QUOTE_LEAD) {
+      start = flat.indexOf(' ', around - QUOTE_LEAD) + 1;
+      start = start > around ? around : start;
+    }
+    return new Quote(
+        line.stream().label() + time().map(time -> ", " + Words.clock(time)).orElse(""),
+        (start > 0 ? "…" : "") + Printable.shorten(flat.substring(start), QUOTE_LENGTH),
+        line.stream());
+  }
+}

@@ -1,0 +1,97 @@
+package dev.flexdoctor.logs.trace;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A Python traceback, a Java stack trace or a Go panic.
+ *
+ * @param chain the root cause first, and the exception that ended the program last
+ */
+public record Trace(List<Thrown> chain) {
+  /** One exception. Its frames start with the innermost. */
+  public record Thrown(String type, String message, List<Frame> frames) {
+    public String headline() {
+      return message.isEmpty() ? type : type + ": " + message;
+    }
+  }
+
+  /** A call. The line is 0 if unknown. */
+  public record Frame(String function, String file, int line) {
+    private static final List<String> LIBRARY_FILES =
+        List.of(
+            "/site-packages/",
+            "/dist-packages/",
+            "/lib/python",
+            "<frozen ",
+            "<string>",
+            "apache_beam/",
+            "/pkg/mod/",
+            "/usr/local/go/");
+    private static final List<String> LIBRARY_PACKAGES =
+        List.of(
+            "java.",
+            "javax.",
+            "jdk.",
+            "sun.",
+            "com.sun.",
+            "scala.",
+            "kotlin.",
+            "org.apache.",
+            "com.google.api",
+            "com.google.auth.",
+            "com.google.cloud.bigquery.",
+            "com.google.cloud.hadoop.",
+            "com.google.cloud.storage.",
+            "com.google.cloud.spanner.",
+            "com.google.cloud.secretmanager.",
+            "com.google.common.",
+            "com.google.gson.",
+            "com.google.protobuf.",
+            "com.fasterxml.",
+            "com.zaxxer.",
+            "com.mysql.",
+            "com.microsoft.",
+            "com.mongodb.",
+            "com.spotify.scio.",
+            "oracle.",
+            "org.postgresql.",
+            "org.springframework.",
+            "org.slf4j.",
+            "org.json.",
+            "io.grpc.",
+            "io.netty.",
+            "okhttp3.");
+
+    public boolean inUserCode() {
+      return LIBRARY_FILES.stream().noneMatch(file::contains)
+          && LIBRARY_PACKAGES.stream().noneMatch(function::startsWith);
+    }
+
+    @Override
+    public String toString() {
+      return file + (line > 0 ? ":" + line : "") + (function.isEmpty() ? "" : " in " + function);
+    }
+  }
+
+  /** Reads the trace in a joined record, if it holds one. */
+  public static Optional<Trace> parse(String text) {
+    return TraceParser.parse(text);
+  }
+
+  public Thrown root() {
+    return chain.get(0);
+  }
+
+  public Thrown outermost() {
+    return chain.get(chain.size() - 1);
+  }
+
+  /** The frame of the user's own code that is nearest to the root cause. */
+  public Optional<Frame> userFrame() {
+    return chain.stream()
+        .flatMap(thrown -> thrown.frames().stream())
+        .filter(Frame::inUserCode)
+        .findFirst();
+  }
+}

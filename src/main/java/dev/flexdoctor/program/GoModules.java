@@ -1,0 +1,40 @@
+package dev.flexdoctor.program;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Gap;
+import dev.flexdoctor.evidence.image.Version;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.regex.Pattern;
+
+/** Finds Beam's version in a go.mod, or in the build information that Go puts into a binary. */
+final class GoModules {
+  private static final Pattern BEAM =
+      Pattern.compile("^(?:dep|require)?\\s+github\\.com/apache/beam(?:/sdks/v2)?\\s+v(\\S+)");
+  private static final Pattern REPLACED = Pattern.compile("^=>\t|apache/beam\\S*( v\\S+)? =>");
+
+  private GoModules() {}
+
+  static Fact<Version> beamVersion(FileContent file) {
+    Fact<Version> version = Fact.absent();
+    boolean justSeen = false;
+    try (BufferedReader lines =
+        new BufferedReader(new InputStreamReader(file.bytes(), ISO_8859_1))) {
+      for (String line; (line = lines.readLine()) != null; ) {
+        if ((justSeen || line.contains("apache/beam")) && REPLACED.matcher(line).find()) {
+          return Fact.unavailable(Gap.undecided("Beam's module is replaced by another", ""));
+        }
+        Fact<Version> here = ProgramReader.version(BEAM, line);
+        justSeen = !here.isAbsent();
+        version = justSeen ? here : version;
+      }
+    } catch (IOException e) {
+      return Fact.unavailable(
+          new Gap(Gap.Kind.FAILED, "Could not read the program's list of modules", ""));
+    }
+    return version;
+  }
+}

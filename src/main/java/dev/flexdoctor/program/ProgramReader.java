@@ -1,0 +1,165 @@
+package dev.flexdoctor.program;
+
+import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Gap;
+import dev.flexdoctor.evidence.Language;
+import dev.flexdoctor.evidence.image.Dependencies;
+import dev.flexdoctor.evidence.image.ImageEvidence;
+import dev.flexdoctor.evidence.image.Program;
+import dev.flexdoctor.evidence.image.Version;
+import dev.flexdoctor.text.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a template's program and its dependencies. None of the user's code is run. */
+public final class ProgramReader {
+
+  /** What was read. */
+  public record Result(Dependencies dependencies, Fact<Program> program) {
+    public static Result unread(Gap gap) {
+      return new Result(Dependencies.unknown(gap), Fact.unavailable(gap));
+    }
+  }
+
+  private final @Nullable SourceFolder source;
+  private final @Nullable GivenFile requirements;
+  private final boolean readsCode;
+
+  /** The folder and the file stand in for what the image holds. */
+  public ProgramReader(
+      @Nullable SourceFolder source, @Nullable GivenFile requirements, boolean readsCode) {
+    this.source = source;
+    this.requirements = requirements;
+    this.readsCode = readsCode;
+  }
+
+  /** The language of the source folder or the requirements file. */
+  public Optional<Language> language() {
+    if (requirements != null || source == null) {
+      return Optional.ofNullable(requirements).map(file -> Language.PYTHON);
+    }
+    SourceFolder folder = source;
+    // Scripts lie around in Java and Go projects too, so the most files win.
+    Function<Language, Integer> files =
+        language ->
+            folder
+                .endingIn(language == Language.PYTHON ? ".py" : "." + Words.kebab(language))
+                .size();
+    return Stream.of(Language.values())
+        .max(Comparator.comparing(files))
+        .filter(language -> files.apply(language) > 0)
+        .or(() -> folder.find("/go.mod").found().map(file -> Language.GO));
+  }
+
+  /** Why there is no program to read, if a source folder was given. */
+  public Optional<Gap> notInSource() {
+    return Optional.ofNullable(source)
+        .map(
+            folder ->
+                Gap.undecided(
+                    "No Python, Java or Go program was found in " + folder, "Check --source"));
+  }
+
+  /**
+   * Blocks while layers are fetched.
+   *
+   * @param image why the image's variables are not known, if they are not
+   */
+  public Result read(
+      Template template, Language language, boolean externalIp, Optional<Gap> image) {
+    return switch (language) {
+      case PYTHON -> python(template, externalIp, image);
+      case JAVA -> java(template, image);
+      case GO -> new Result(Dependencies.ofBeam(goBeam(template, image)), Fact.absent());
+    };
+  }
+
+  static Fact<Version> version(Pattern firstGroup, String text) {
+    Matcher found = firstGroup.matcher(text);
+    return (found.find() ? Version.parse(found.group(1)) : Optional.<Version>empty())
+        .map(Fact::of)
+        .orElse(Fact.absent());
+  }
+
+  private Result python(Template template, boolean externalIp, Optional<Gap> image) {
+    Fact<Program> program =
+        readsCode
+            ? orElse(new PythonProgram(template, source).read(), notInSource().or(() -> image))
+            : Fact.unavailable(ImageEvidence.NOT_OPENED);
+    // With no image to say otherwise, the file that the user names is the one that is staged.
+    Fact<String> staged =
+        image.isPresent() && requirements != null
+            ? Fact.of("")
+            : template
+                .path(Template.REQUIREMENTS_FILE)
+                .map(Fact::of)
+                .orElseGet(() -> image.map(Fact::<String>unavailable).orElse(Fact.absent()));
+    boolean crossLanguage =
+        program
+            .found()
+            .filter(read -> !read.notes(Program.Kind.CROSS_LANGUAGE).isEmpty())
+            .isPresent();
+    return new Result(
+        new PythonDependencies(template).read(requirements, staged, !externalIp, crossLanguage),
+        program);
+  }
+
+  private Result java(Template template, Optional<Gap> image) {
+    if (!readsCode) {
+      return new Result(
+          Dependencies.ofBeam(Fact.unavailable(ImageEvidence.NOT_OPENED)),
+          Fact.unavailable(ImageEvidence.NOT_OPENED));
+    }
+    try (Classpath classpath = new Classpath(template)) {
+      JavaClasses classes = new JavaClasses(template, classpath);
+      Fact<Program> built = orElse(classes.read(), image);
+      Fact<Program> written =
+          source == null
+              ? Fact.absent()
+              : new JavaSources(source).read(template.variable(Template.MAIN_CLASS));
+      return new Result(
+          Dependencies.ofBeam(orElse(classes.beamVersion(), image)),
+          written
+              .found()
+              .map(read -> Fact.of(withLoading(read, built)))
+              .orElse(built.found().isEmpty() && !written.isAbsent() ? written : built));
+    }
+  }
+
+  // The source has the lines that the user can edit, but only the image shows that classes load.
+  private static Program withLoading(Program written, Fact<Program> built) {
+    List<Program.Note> notes = new ArrayList<>(written.notes());
+    built.found().ifPresent(classes -> notes.addAll(classes.notes(Program.Kind.CLASS_UNLOADABLE)));
+    return new Program(
+        written.entry(),
+        notes,
+        written.unread(),
+        built.found().map(Program::loadingUnread).or(built::gap).orElse(null));
+  }
+
+  private Fact<Version> goBeam(Template template, Optional<Gap> image) {
+    Stream<Fact<FileContent>> binary =
+        template.path(Template.GO_BINARY).map(template.files()::open).stream();
+    Stream<Fact<FileContent>> module =
+        Stream.ofNullable(source)
+            .flatMap(folder -> folder.endingIn("/go.mod").stream().map(folder::open));
+    return orElse(
+        FileTree.first(
+            Stream.concat(binary, module).toList(), file -> file.flatMap(GoModules::beamVersion)),
+        image);
+  }
+
+  private static <T> Fact<T> orElse(Fact<T> read, Optional<Gap> image) {
+    return read.isAbsent()
+        ? Fact.unavailable(
+            image.orElse(Gap.undecided("The program was not found in the image", "Pass --source")))
+        : read;
+  }
+}

@@ -1,0 +1,186 @@
+package dev.flexdoctor.program;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Gap;
+import dev.flexdoctor.evidence.image.Program;
+import dev.flexdoctor.evidence.image.Program.Kind;
+import dev.flexdoctor.evidence.image.Program.Note;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a Python template's entry file, and reads the program from there through its imports. */
+final class PythonProgram {
+  private static final int MAX_ENTRIES = 50;
+  private static final Pattern NOT_AN_ENTRY =
+      Pattern.compile("(setup|conftest|noxfile|test_.*|.*_test)\\.py");
+
+  private record Reading(Program program, boolean mayBeTheTemplate) {}
+
+  private final Template template;
+  private final @Nullable SourceFolder source;
+  private @Nullable Gap importsUnread;
+
+  PythonProgram(Template template, @Nullable SourceFolder source) {
+    this.template = template;
+    this.source = source;
+  }
+
+  Fact<Program> read() {
+    Optional<String> named = template.path(Template.PY_FILE);
+    if (source != null) {
+      SourceFolder folder = source;
+      List<String> entries =
+          named.map(path -> counterpart(folder, path)).orElseGet(() -> scripts(folder));
+      if (!entries.isEmpty()) {
+        return Fact.of(
+            choose(
+                entries.stream()
+                    .limit(MAX_ENTRIES)
+                    .map(entry -> read(folder, entry, List.of("/", "/src")))
+                    .toList(),
+                entries.size()));
+      }
+    }
+    List<String> folders = new ArrayList<>(template.paths("PYTHONPATH"));
+    // Where a package that was installed from the image's own copy has its source.
+    Stream.of(".", "src").map(template::absolute).forEach(folders::add);
+    return named
+        .map(path -> template.files().open(path).flatMap(copy -> template.files().find(path)))
+        .orElse(Fact.absent())
+        .map(entry -> read(template.files(), entry, folders).program());
+  }
+
+  /** The source files whose paths end most like the one in the image. */
+  private static List<String> counterpart(SourceFolder folder, String path) {
+    List<String> parts = FileTree.parts(path);
+    return IntStream.range(0, parts.size())
+        .mapToObj(
+            from -> folder.endingIn("/" + String.join("/", parts.subList(from, parts.size()))))
+        .filter(matches -> !matches.isEmpty())
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  private static List<String> scripts(SourceFolder folder) {
+    List<String> files =
+        folder.endingIn(".py").stream()
+            .filter(path -> !NOT_AN_ENTRY.matcher(FileTree.name(path)).matches())
+            .toList();
+    List<String> scripts =
+        files.stream()
+            .filter(
+                path ->
+                    path.endsWith("/main.py")
+                        || folder
+                            .text(path)
+                            .found()
+                            .map(text -> text.contains("__main__") || text.contains("Pipeline("))
+                            .orElse(true))
+            .toList();
+    return scripts.isEmpty() ? files : scripts;
+  }
+
+  // Any of several scripts may be the template's, so only what holds for all of them is certain.
+  private static Program choose(List<Reading> readings, int candidates) {
+    List<Program> likely =
+        readings.stream().filter(Reading::mayBeTheTemplate).map(Reading::program).toList();
+    List<Program> programs =
+        likely.isEmpty() ? readings.stream().map(Reading::program).toList() : likely;
+    Gap unread =
+        readings.stream()
+            .map(reading -> reading.program().unread())
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(
+                candidates > MAX_ENTRIES
+                    ? Gap.undecided(
+                        "Only " + MAX_ENTRIES + " of the folder's scripts were read",
+                        "Pass --image")
+                    : null);
+    return Program.anyOf(programs, unread);
+  }
+
+  private Reading read(FileTree files, String entry, List<String> folders) {
+    PythonLibraries libraries = new PythonLibraries();
+    PythonImports imports = new PythonImports(files, entry, folders, libraries);
+    Gap unread =
+        new PythonWalk(libraries, imports).walk()
+            ? imports.unread
+            : Gap.undecided("The program is too long or too deeply nested to follow", "");
+    List<Note> notes = new ArrayList<>(PythonOptions.notes(libraries.pipelines));
+    notes.addAll(libraries.notes);
+    if (libraries.changesSearchPath()) {
+      importsUnread = Gap.undecided("The program changes sys.path", "");
+    } else {
+      imports.needed.forEach(
+          (module, location) ->
+              whyUnresolved(module, files, entry)
+                  .ifPresent(
+                      why ->
+                          notes.add(
+                              new Note(
+                                  Kind.IMPORT_UNRESOLVED,
+                                  "imports " + module + ", " + why,
+                                  false,
+                                  location))));
+    }
+    return new Reading(
+        Program.anyOf(
+            List.of(new Program(files.display(entry), notes, null, importsUnread)), unread),
+        // A main.py may leave the pipeline to a package that is installed from elsewhere.
+        !libraries.pipelines.isEmpty() || entry.equals("/main.py"));
+  }
+
+  private Optional<String> whyUnresolved(String module, FileTree files, String entry) {
+    if (module.startsWith(".")) {
+      return Optional.of("but a file that is run as a script has no package");
+    }
+    boolean ownParent =
+        FileTree.parts(FileTree.parent(entry)).contains(module)
+            || FileTree.name(files.display("/")).equals(module);
+    if (template.variable(Template.SETUP_FILE).isPresent()
+        || (!ownParent && template.variable(Template.REQUIREMENTS_FILE).isPresent())) {
+      importsUnread = Gap.undecided("The launcher may install packages that the image lacks", "");
+      return Optional.empty();
+    }
+    Fact<String> installed = installed(module);
+    importsUnread = installed.gap().orElse(importsUnread);
+    if (!ownParent) {
+      return Optional.of("which is not in the image").filter(why -> installed.isAbsent());
+    }
+    boolean installable = Stream.of("/setup.py", "/pyproject.toml").anyMatch(files::atHand);
+    return Optional.of("its own parent package, which is not installed")
+        .filter(
+            why ->
+                installed.isAbsent()
+                    || (installed.gap().isPresent() && source != null && !installable));
+  }
+
+  private Fact<String> installed(String module) {
+    String name = Pattern.quote(module);
+    String folders =
+        Stream.concat(
+                template.paths("PYTHONPATH").stream(),
+                template.path(Template.PY_FILE).map(FileTree::parent).stream())
+            .map(folder -> "|^" + Pattern.quote(folder.equals("/") ? "" : folder))
+            .collect(joining());
+    // An editable install can supply any name.
+    return template
+        .files()
+        .search(
+            Pattern.compile(
+                "(?i)(-packages"
+                    + folders
+                    + ")/"
+                    + name
+                    + "([-_.][^/]*)?$|/__editable__|\\.egg(-link)?$"));
+  }
+}

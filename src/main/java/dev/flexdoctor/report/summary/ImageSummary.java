@@ -1,0 +1,116 @@
+package dev.flexdoctor.report.summary;
+
+import static dev.flexdoctor.evidence.history.History.HISTORY;
+import static dev.flexdoctor.evidence.image.ImageEvidence.IMAGE;
+import static dev.flexdoctor.evidence.image.PipRun.PIP_RUN;
+
+import dev.flexdoctor.diagnosis.Diagnosis;
+import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.diagnosis.Section;
+import dev.flexdoctor.engine.Review;
+import dev.flexdoctor.engine.timeline.Timeline;
+import dev.flexdoctor.engine.timeline.Times;
+import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.evidence.image.Dependencies;
+import dev.flexdoctor.evidence.image.Image;
+import dev.flexdoctor.evidence.image.ImageEvidence;
+import dev.flexdoctor.text.Words;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Words the two checks of an image, with what was seen in it. */
+public final class ImageSummary {
+  private ImageSummary() {}
+
+  public static Diagnosis ofEntrypoint(Review review) {
+    ImageEvidence read = review.evidence().require(IMAGE);
+    return ReviewSummary.of("Image check", review).toBuilder()
+        .sections(read.image().found().map(image -> describe(image, read)).stream().toList())
+        .build();
+  }
+
+  public static Diagnosis ofRequirements(Review review) {
+    Evidence evidence = review.evidence();
+    Dependencies dependencies = evidence.require(IMAGE).dependencies();
+    List<Quote> lines =
+        Stream.of(
+                dependencies.beamVersion().found().map(beam -> new Quote("Beam", beam.text())),
+                dependencies
+                    .requirements()
+                    .found()
+                    .map(
+                        staged ->
+                            new Quote(
+                                "Staged",
+                                Words.count(staged.packages().size(), "package")
+                                    + " in "
+                                    + staged.file())),
+                evidence
+                    .find(HISTORY)
+                    .map(
+                        history ->
+                            new Quote(
+                                "At launch",
+                                timeTaken(
+                                    new Timeline(
+                                            evidence.launch(),
+                                            history,
+                                            evidence.collectedAt(),
+                                            Optional.empty())
+                                        .times()))),
+                evidence
+                    .find(PIP_RUN)
+                    .map(
+                        run ->
+                            new Quote(
+                                "Measured",
+                                run.command()
+                                    + " ran for "
+                                    + Words.duration(run.took())
+                                    + " here; a launch has "
+                                    + Words.duration(evidence.launch().timeLimit()))))
+            .flatMap(Optional::stream)
+            .toList();
+    return ReviewSummary.of("Requirements check", review).toBuilder()
+        .sections(lines.isEmpty() ? List.of() : List.of(new Section("Requirements", lines)))
+        .build();
+  }
+
+  private static Section describe(Image image, ImageEvidence read) {
+    Stream<Quote> settings =
+        Stream.of(
+            new Quote("Entrypoint", image.entrypoint().isEmpty() ? "not set" : image.entrypoint()),
+            new Quote(
+                "Launcher",
+                read.launcher()
+                    .found()
+                    .orElse(read.launcher().isAbsent() ? "missing" : "not read")),
+            new Quote(
+                "Built",
+                "for "
+                    + String.join(", ", image.platforms())
+                    + ", to run as "
+                    + (image.user().isEmpty() ? "root" : image.user())
+                    + read.compressedSize()
+                        .map(bytes -> ", " + Words.size(bytes) + " compressed")
+                        .orElse("")));
+    Stream<Quote> variables =
+        read.variables().found().orElse(List.of()).stream()
+            .map(variable -> new Quote("Variable", variable.name() + "=" + variable.value()));
+    return new Section(
+        image.local() ? "The image in the local engine" : "The image in its registry",
+        Stream.concat(settings, variables).toList(),
+        true);
+  }
+
+  private static String timeTaken(Times times) {
+    if (times.staging().isEmpty()) {
+      return "The log shows no pip; Beam names it only when INFO logging is on";
+    }
+    return "Staging took "
+        + Words.duration(times.inStaging())
+        + times.total().map(total -> " of the launch's " + Words.duration(total)).orElse("")
+        + (times.staging().stream().anyMatch(Times.Span::unfinished) ? ", and did not finish" : "");
+  }
+}

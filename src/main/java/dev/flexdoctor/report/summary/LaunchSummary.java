@@ -1,0 +1,209 @@
+package dev.flexdoctor.report.summary;
+
+import static dev.flexdoctor.evidence.Evidence.IDENTITY;
+import static dev.flexdoctor.evidence.history.History.HISTORY;
+
+import dev.flexdoctor.catalogue.Cause;
+import dev.flexdoctor.catalogue.Milestone;
+import dev.flexdoctor.catalogue.Stage;
+import dev.flexdoctor.catalogue.Trait;
+import dev.flexdoctor.diagnosis.Confidence;
+import dev.flexdoctor.diagnosis.Diagnosis;
+import dev.flexdoctor.diagnosis.Finding;
+import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.diagnosis.Section;
+import dev.flexdoctor.diagnosis.Verdict;
+import dev.flexdoctor.engine.PostMortem;
+import dev.flexdoctor.engine.RemainingCauses;
+import dev.flexdoctor.engine.timeline.Timeline;
+import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.evidence.JobId;
+import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.evidence.history.History;
+import dev.flexdoctor.evidence.log.Marker;
+import dev.flexdoctor.logs.LogEvent;
+import dev.flexdoctor.logs.trace.Trace;
+import dev.flexdoctor.text.PhraseIndex;
+import dev.flexdoctor.text.Printable;
+import dev.flexdoctor.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Words the conclusions about a past launch: its headline, timeline and context. */
+public final class LaunchSummary {
+  private static final int TELLING_LINES = 4;
+  private static final PhraseIndex ALARMING =
+      new PhraseIndex(
+          List.of(
+              "error",
+              "fail",
+              "exception",
+              "denied",
+              "unable",
+              "cannot",
+              "could not",
+              "timed out"));
+
+  private final PostMortem result;
+  private final Evidence evidence;
+  private final History history;
+  private final Timeline timeline;
+
+  private LaunchSummary(PostMortem result) {
+    this.result = result;
+    this.evidence = result.evidence();
+    this.history = evidence.require(HISTORY);
+    this.timeline = result.timeline();
+  }
+
+  public static Diagnosis of(PostMortem result) {
+    return new LaunchSummary(result).diagnosis();
+  }
+
+  private Diagnosis diagnosis() {
+    Optional<Finding> top = result.firstFirmCause();
+    Verdict verdict = result.verdict();
+    Optional<Stage> stoppedAt = result.stoppedAt();
+    RemainingCauses remaining = result.remaining();
+    List<Section> sections = new ArrayList<>();
+    if (verdict == Verdict.INCONCLUSIVE) {
+      tellingLines().ifPresent(sections::add);
+      suspects(remaining).ifPresent(sections::add);
+    }
+    if (history.lastGood() != null
+        && verdict != Verdict.HEALTHY
+        && top.filter(finding -> finding.confidence() == Confidence.CONFIRMED).isEmpty()) {
+      sections.add(
+          Comparison.of(
+              history.lastGood(), evidence.launch(), timeline, stoppedAt, evidence.collectedAt()));
+    }
+    otherJobs().ifPresent(sections::add);
+    boolean anyStageKnown = stoppedAt.isPresent() || timeline.reached(Milestone.VM_CREATED);
+    return Diagnosis.of(verdict, headline(top), evidence.launch())
+        .identity(evidence.find(IDENTITY).orElse(null))
+        .jobState(history.job().found().map(job -> job.state().apiName()).orElse(null))
+        .stoppedAt(stoppedAt.orElse(null))
+        .timeline(anyStageKnown ? StageRows.of(timeline, evidence.launch(), stoppedAt) : List.of())
+        .causes(result.causes())
+        .alsoFound(result.threats())
+        .ruledOut(remaining.ruledOut())
+        .notChecked(remaining.notChecked())
+        .sections(sections)
+        .nextSteps(new NextSteps(result).list())
+        .build();
+  }
+
+  private String headline(Optional<Finding> top) {
+    Launch launch = evidence.launch();
+    String subject =
+        "Launch"
+            + Optional.ofNullable(launch.jobName())
+                .or(() -> Optional.ofNullable(launch.jobId()).map(JobId::text))
+                .map(name -> " of " + Printable.line(name))
+                .orElse("");
+    String after =
+        timeline
+            .times()
+            .total()
+            .filter(time -> !time.isNegative())
+            .map(time -> " after " + Words.duration(time))
+            .orElse("");
+    return switch (timeline.ending()) {
+      case SUCCEEDED ->
+          subject
+              + " succeeded"
+              + (NextSteps.failedLater(history, timeline) ? ", but the job failed later" : "");
+      case FAILED ->
+          subject
+              + " failed"
+              + after
+              + timeline.failure().map(entry -> ": " + gist(entry)).orElse("");
+      case CANCELLED -> subject + " was cancelled" + after;
+      case RUNNING -> subject + " is still queued" + after;
+      case UNKNOWN ->
+          top.map(finding -> subject + impliedEnding(finding.fault().cause()))
+              .orElse(
+                  timeline.transcript().aboutLaunch()
+                      ? subject + ": the evidence does not show how it ended"
+                      : "Nothing in this log is from a Flex Template launch");
+    };
+  }
+
+  private String impliedEnding(Cause cause) {
+    if (cause.is(Trait.DELAYS_ONLY)) {
+      return " was slow to start";
+    }
+    boolean refused = cause.stage() == Stage.REQUEST && !timeline.reached(Milestone.VM_CREATED);
+    return refused ? " was refused" : " failed";
+  }
+
+  private static String gist(LogEvent failure) {
+    Marker marker = Marker.FAILURES.stream().filter(failure::has).findFirst().orElseThrow();
+    return switch (marker) {
+      case TIMED_OUT -> "Timeout in polling result file";
+      case VM_FAILED -> "the launcher VM was not created";
+      case JOB_FILE_UNREADABLE -> "Failed to read the job file";
+      case RESULT_UNREADABLE -> "Failed to read the result file";
+      case CONTAINER_EXITED -> "the launcher's container exited";
+      case JOB_FAILED -> "the job is in state FAILED";
+      default -> "Template launch failed";
+    };
+  }
+
+  private Optional<Section> tellingLines() {
+    List<Quote> lines =
+        timeline.transcript().entries().stream()
+            .filter(LaunchSummary::isTelling)
+            .map(
+                entry ->
+                    entry.quote(
+                        Trace.parse(entry.text())
+                            .map(trace -> trace.root().headline())
+                            .orElse(entry.text()),
+                        entry.has(Marker.VM_FAILED) ? entry.text().indexOf("reason: ") + 1 : 0))
+            .toList();
+    return lines.isEmpty() || !timeline.transcript().aboutLaunch()
+        ? Optional.empty()
+        : Optional.of(
+            new Section(
+                "The most telling lines",
+                lines.subList(Math.max(0, lines.size() - TELLING_LINES), lines.size())));
+  }
+
+  // Docker opens every pull with "Unable to find image".
+  private static boolean isTelling(LogEvent entry) {
+    return entry.author() != LogEvent.Author.WORKER
+        && Stream.of(Marker.TIMED_OUT, Marker.CONTAINER_EXITED, Marker.PULL_STARTED)
+            .noneMatch(entry::has)
+        && ALARMING.foundIn(entry.text());
+  }
+
+  private Optional<Section> suspects(RemainingCauses remaining) {
+    List<Quote> open =
+        RemainingCauses.unreadSuspects(timeline, remaining.notChecked()).stream()
+            .map(outcome -> new Quote(outcome.cause().id(), outcome.cause().title()))
+            .toList();
+    return open.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Section("Suspects that could not be checked", open));
+  }
+
+  private Optional<Section> otherJobs() {
+    return Optional.ofNullable(history.saved())
+        .map(History.Saved::otherJobs)
+        .filter(jobs -> !jobs.isEmpty())
+        .map(
+            jobs ->
+                new Section(
+                    "Other jobs in the log (pass an id to pick one)",
+                    jobs.stream()
+                        .map(
+                            job ->
+                                new Quote(
+                                    job.failed() ? "failed" : "no failure seen",
+                                    job.id() + (job.name() == null ? "" : "  " + job.name())))
+                        .toList()));
+  }
+}

@@ -1,0 +1,194 @@
+package dev.flexdoctor.report.summary;
+
+import static dev.flexdoctor.evidence.history.History.HISTORY;
+
+import dev.flexdoctor.catalogue.Cause;
+import dev.flexdoctor.catalogue.Fix;
+import dev.flexdoctor.catalogue.ImageCauses;
+import dev.flexdoctor.catalogue.Milestone;
+import dev.flexdoctor.catalogue.ResourceNames;
+import dev.flexdoctor.catalogue.ResultCauses;
+import dev.flexdoctor.catalogue.Stage;
+import dev.flexdoctor.diagnosis.Outcome;
+import dev.flexdoctor.diagnosis.Verdict;
+import dev.flexdoctor.engine.PostMortem;
+import dev.flexdoctor.engine.RemainingCauses;
+import dev.flexdoctor.engine.RuleInput;
+import dev.flexdoctor.engine.timeline.Timeline;
+import dev.flexdoctor.evidence.Gap;
+import dev.flexdoctor.evidence.Language;
+import dev.flexdoctor.evidence.Launch;
+import dev.flexdoctor.evidence.history.History;
+import dev.flexdoctor.evidence.history.Job;
+import dev.flexdoctor.evidence.log.Marker;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What to run when the diagnosis is not the end of the matter. */
+public final class NextSteps {
+  private static final String GOOGLE_FLEX_TEMPLATE =
+      "gs://dataflow-templates-{REGION}/latest/flex/";
+
+  private final PostMortem result;
+  private final Launch launch;
+  private final History history;
+  private final Timeline timeline;
+  private final ResourceNames names;
+
+  NextSteps(PostMortem result) {
+    this.result = result;
+    this.launch = result.evidence().launch();
+    this.history = result.evidence().require(HISTORY);
+    this.timeline = result.timeline();
+    this.names = RuleInput.of(result.evidence()).names();
+  }
+
+  static boolean failedLater(History history, Timeline timeline) {
+    return history.job().found().filter(Job::failed).isPresent()
+        || timeline.transcript().has(Marker.JOB_FAILED);
+  }
+
+  List<Fix> list() {
+    Verdict verdict = result.verdict();
+    List<Fix> steps = new ArrayList<>();
+    String job =
+        "{JOB_ID}"
+            + (launch.project() == null ? "" : " --project={PROJECT}")
+            + (launch.region() == null ? "" : " --region={REGION}");
+    if (verdict == Verdict.HEALTHY && failedLater(history, timeline)) {
+      steps.add(new Fix("See what the workers complain of.", "flexdoctor errors " + job));
+    } else if (verdict == Verdict.INCONCLUSIVE && history.saved() != null) {
+      if (launch.jobId() != null) {
+        steps.add(
+            new Fix(
+                "Someone with Viewer on the project can read the rest of the evidence.",
+                "flexdoctor diagnose " + job));
+      }
+    } else if (verdict == Verdict.INCONCLUSIVE) {
+      if (launch.image() == null
+          && RemainingCauses.isSuspect(timeline, ImageCauses.IMAGE_NON_ROOT)) {
+        steps.add(
+            new Fix(
+                "The logs do not name the image. Give the template's spec, so that it is checked"
+                    + " too.",
+                "flexdoctor diagnose " + job + " --template-file-gcs-location=SPEC"));
+      }
+      steps.addAll(checksForOthers(result.remaining()));
+      if (timeline.ending() == Timeline.Ending.RUNNING) {
+        steps.add(
+            new Fix(
+                "Follow the launch until it succeeds or a cause shows.",
+                "flexdoctor diagnose " + job + " --wait"));
+        onTheVm().ifPresent(steps::add);
+      } else if (timeline.reached(Milestone.VM_CREATED)) {
+        steps.addAll(bisection());
+      }
+    }
+    return steps.stream().map(names::fill).toList();
+  }
+
+  private List<Fix> checksForOthers(RemainingCauses remaining) {
+    Set<Cause> denied =
+        RemainingCauses.unreadSuspects(timeline, remaining.notChecked()).stream()
+            .filter(open -> open.gap().kind() == Gap.Kind.DENIED)
+            .map(Outcome.NotChecked::cause)
+            .collect(Collectors.toSet());
+    List<Fix> checks = new ArrayList<>();
+    String where = " --project={PROJECT} --region={REGION}";
+    if (denied.stream().anyMatch(cause -> cause.stage() == Stage.NETWORK)
+        && launch.subnet().isPresent()) {
+      checks.add(
+          new Fix(
+              "Ask the network's owners (roles/compute.networkViewer and roles/dns.reader on"
+                  + " {HOST_PROJECT}) to run these.",
+              "flexdoctor check private-access"
+                  + where
+                  + launchFlags()
+                  + "\nflexdoctor check dns"
+                  + where
+                  + launchFlags()));
+    }
+    if (denied.contains(ImageCauses.IMAGE_PULL_DENIED)
+        || denied.contains(ResultCauses.STAGING_ACCESS_DENIED)) {
+      checks.add(
+          new Fix(
+              "Ask someone with roles/iam.securityReviewer on the bucket and the repository to run"
+                  + " this.",
+              "flexdoctor check permissions {JOB_ID}" + where));
+    }
+    return checks;
+  }
+
+  private Optional<Fix> onTheVm() {
+    String ssh =
+        "gcloud compute ssh {VM} --project={PROJECT} --zone={ZONE} --tunnel-through-iap --command=";
+    return Optional.of(
+            new Fix(
+                "While the VM runs, see whether it reaches gcr.io and what its start-up waits for.",
+                ssh
+                    + "'curl -I https://gcr.io'\n"
+                    + ssh
+                    + "'sudo cat /var/log/cloud-init-output.log'"))
+        .filter(step -> timeline.reached(Milestone.VM_CREATED));
+  }
+
+  public static Fix serialLogging(Launch launch) {
+    String parameter =
+        launch.language() == null
+            ? Language.PYTHON.serialLoggingParameter()
+                + "=true (for Java, "
+                + Language.JAVA.serialLoggingParameter()
+                + "=true)"
+            : launch.language().serialLoggingParameter() + "=true";
+    return Fix.advice(
+        "Launch again with --parameters="
+            + parameter
+            + ", so that the VM's serial console is kept.");
+  }
+
+  private List<Fix> bisection() {
+    String same =
+        " --project={PROJECT} --region={REGION}"
+            + launchFlags()
+            + " --staging-location=gs://{BUCKET}/flexdoctor";
+
+    return List.of(
+        serialLogging(launch),
+        new Fix(
+            "Run Google's WordCount with the same settings. If it works, the network and IAM are"
+                + " largely cleared.",
+            "gcloud dataflow jobs run bisect-wordcount"
+                + " --gcs-location=gs://dataflow-templates-{REGION}/latest/Word_Count"
+                + same
+                + " --parameters=inputFile=gs://dataflow-samples/shakespeare/kinglear.txt,output=gs://{BUCKET}/flexdoctor/words"),
+        new Fix(
+            "Run the job builder's Flex Template. If it fails before workers start, its image"
+                + " cannot be pulled here: a matter for the network's owners.",
+            "gcloud dataflow flex-template run bisect-yaml --template-file-gcs-location="
+                + GOOGLE_FLEX_TEMPLATE
+                + "Yaml_Template"
+                + same
+                + " --parameters='^~^yaml_pipeline={pipeline: {type: chain, transforms: [{type:"
+                + " Create, config: {elements: [1]}}]}}'"),
+        new Fix(
+            "Run a Flex Template of Google's. If it launches, the fault is in your own template.",
+            "gcloud dataflow flex-template run bisect-flex --template-file-gcs-location="
+                + GOOGLE_FLEX_TEMPLATE
+                + "Streaming_Data_Generator"
+                + same
+                + " --parameters=schemaTemplate=GAME_EVENT,qps=1,messagesLimit=1,sinkType=GCS,outputDirectory=gs://{BUCKET}/flexdoctor/events/"));
+  }
+
+  private String launchFlags() {
+    String network =
+        launch.subnet().isPresent()
+            ? " --subnetwork=https://www.googleapis.com/compute/v1/projects/{HOST_PROJECT}/regions/{SUBNET_REGION}/subnetworks/{SUBNET}"
+            : launch.network() != null ? " --network={NETWORK}" : "";
+    return network
+        + (Boolean.FALSE.equals(launch.externalIp()) ? " --disable-public-ips" : "")
+        + (launch.serviceAccount() == null ? "" : " --service-account-email={ACCOUNT}");
+  }
+}

@@ -1,0 +1,133 @@
+package dev.flexdoctor.report.summary;
+
+import static dev.flexdoctor.evidence.Evidence.IDENTITY;
+import static dev.flexdoctor.evidence.OrgPolicy.SERIAL_LOGGING_BAN;
+
+import dev.flexdoctor.catalogue.Catalogue;
+import dev.flexdoctor.catalogue.Fix;
+import dev.flexdoctor.catalogue.NetworkCauses;
+import dev.flexdoctor.catalogue.ResourceNames;
+import dev.flexdoctor.catalogue.SignatureScope;
+import dev.flexdoctor.diagnosis.Diagnosis;
+import dev.flexdoctor.diagnosis.Finding;
+import dev.flexdoctor.diagnosis.Outcome;
+import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.diagnosis.Section;
+import dev.flexdoctor.diagnosis.Verdict;
+import dev.flexdoctor.engine.SerialConsoleReview;
+import dev.flexdoctor.engine.timeline.Timeline;
+import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Gap;
+import dev.flexdoctor.evidence.OrgPolicy;
+import dev.flexdoctor.evidence.log.LogLine;
+import dev.flexdoctor.text.PhraseIndex;
+import dev.flexdoctor.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Shows a launcher's serial console, or how to get it. */
+public final class SerialConsoleSummary {
+
+  private static final PhraseIndex MATTERS =
+      new PhraseIndex(
+          List.of(
+              "gcr-wait-online",
+              "cloudservice",
+              "docker: ",
+              "curl: ",
+              "Out of memory",
+              "Kernel panic"));
+
+  private SerialConsoleSummary() {}
+
+  public static Diagnosis of(SerialConsoleReview review) {
+    Evidence evidence = review.launch().evidence();
+    List<LogLine> lines = review.lines();
+    if (lines.isEmpty()) {
+      return missing(evidence, review.launch().timeline());
+    }
+    List<Finding> shown = review.causes();
+    List<Quote> console = lines.stream().map(SerialConsoleSummary::marked).toList();
+    Verdict verdict = review.verdict();
+    boolean explained = verdict == Verdict.CAUSE_FOUND;
+    boolean stalled = review.waitsForRegistry();
+    String headline =
+        "Serial console: "
+            + Words.count(lines.size(), "line")
+            + (explained
+                ? ", which show the cause"
+                : stalled
+                    ? ", which end waiting for gcr.io"
+                    : shown.isEmpty() ? ", with no known fault in them" : "");
+    List<Fix> next =
+        explained || !stalled
+            ? List.of()
+            : List.of(
+                ResourceNames.of(evidence.launch())
+                    .fill(
+                        new Fix(
+                            "A wait for gcr.io is a matter of DNS or the network.",
+                            "flexdoctor check dns {JOB_ID} --project={PROJECT}\n"
+                                + "flexdoctor check private-access {JOB_ID} --project={PROJECT}")));
+    return Diagnosis.of(verdict, headline, evidence.launch())
+        .identity(evidence.find(IDENTITY).orElse(null))
+        .causes(shown)
+        .sections(
+            List.of(new Section("The console, with > at the lines that matter", console, true)))
+        .nextSteps(next)
+        .build();
+  }
+
+  private static Quote marked(LogLine line) {
+    boolean matters =
+        MATTERS.foundIn(line.text())
+            || Catalogue.match(line.text(), Set.of(SignatureScope.MACHINE)).isPresent();
+    return new Quote(
+        (matters ? "> " : "  ") + (line.time() == null ? "" : Words.clock(line.time())),
+        line.text());
+  }
+
+  private static Diagnosis missing(Evidence evidence, Timeline timeline) {
+    Optional<Gap> unread = timeline.vmLogGap().or(timeline::silenceDoubt);
+    Gap gap =
+        unread.orElse(
+            Gap.notGiven(
+                "Serial logging was off for this launch, and its VM could not be asked", ""));
+    return Diagnosis.of(Verdict.INCONCLUSIVE, "Serial console: " + gap.reason(), evidence.launch())
+        .identity(evidence.find(IDENTITY).orElse(null))
+        .notChecked(List.of(new Outcome.NotChecked(NetworkCauses.DNS_UNRESOLVABLE, gap)))
+        .nextSteps(
+            unread.isPresent()
+                ? List.of()
+                : turningItOn(evidence, evidence.get(SERIAL_LOGGING_BAN)))
+        .build();
+  }
+
+  private static List<Fix> turningItOn(Evidence evidence, Fact<OrgPolicy> policy) {
+    List<Fix> steps = new ArrayList<>();
+    if (policy.found().filter(OrgPolicy::enforced).isPresent()) {
+      steps.add(
+          ResourceNames.of(evidence.launch())
+              .fill(
+                  new Fix(
+                      "The organization policy "
+                          + OrgPolicy.NO_SERIAL_LOGGING
+                          + " forbids serial logging here. Ask its owners for an exception, or run"
+                          + " this check while the VM is still up.",
+                      "gcloud resource-manager org-policies describe "
+                          + OrgPolicy.NO_SERIAL_LOGGING
+                          + " --project={PROJECT} --effective")));
+    }
+    steps.add(NextSteps.serialLogging(evidence.launch()));
+    policy
+        .gap()
+        .ifPresent(
+            unread ->
+                steps.add(
+                    Fix.advice("An organization policy may forbid that. " + unread.sentence())));
+    return steps;
+  }
+}

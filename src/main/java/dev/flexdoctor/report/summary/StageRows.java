@@ -1,0 +1,112 @@
+package dev.flexdoctor.report.summary;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.flexdoctor.catalogue.Milestone;
+import dev.flexdoctor.catalogue.Stage;
+import dev.flexdoctor.diagnosis.StageRow;
+import dev.flexdoctor.diagnosis.StageRow.Status;
+import dev.flexdoctor.engine.timeline.Timeline;
+import dev.flexdoctor.engine.timeline.Times;
+import dev.flexdoctor.evidence.Launch;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The timeline as the report shows it. */
+public final class StageRows {
+  private static final Duration SLOW = Duration.ofMinutes(4);
+
+  private StageRows() {}
+
+  /** Rows up to where the launch stopped; if that is not known, up to the first stage in doubt. */
+  public static List<StageRow> of(Timeline timeline, Launch launch, Optional<Stage> stoppedAt) {
+    Stage last =
+        stoppedAt.or(() -> timeline.firstUnreached().map(Milestone::stage)).orElse(Stage.last());
+    List<StageRow> rows = new ArrayList<>();
+    for (Stage stage : Stage.values()) {
+      Optional<Duration> took =
+          timeIn(stage, timeline.times(), stage == last && stoppedAt.isPresent())
+              .filter(time -> !time.isNegative());
+      if (stage.compareTo(last) < 0 || timeline.ending() == Timeline.Ending.SUCCEEDED) {
+        rows.add(
+            new StageRow(
+                stage,
+                statusBeforeStop(timeline, stage, took),
+                took.orElse(null),
+                note(stage, launch)));
+      } else if (stage == last) {
+        Status status = stoppedAt.isEmpty() ? Status.UNKNOWN : statusAtStop(timeline, stage);
+        boolean silent =
+            stage == Stage.NETWORK
+                && status != Status.UNKNOWN
+                && !timeline.reached(Milestone.NETWORK_UP)
+                && timeline.silenceDoubt().isEmpty();
+        rows.add(
+            new StageRow(
+                stage,
+                status,
+                took.orElse(null),
+                silent ? "no line from the VM" : note(stage, launch)));
+      }
+    }
+    return rows;
+  }
+
+  /** How long a stage took. The last one of a failed launch runs to its end. */
+  public static Optional<Duration> timeIn(Stage stage, Times times, boolean last) {
+    Optional<Instant> end = last ? times.programExited().or(times::ended) : Optional.empty();
+    return switch (stage) {
+      case REQUEST -> times.queued().or(() -> Times.between(times.submitted(), end));
+      case VM -> Times.between(times.vmCreated(), end);
+      case NETWORK -> Times.between(times.vmCreated(), times.pullStarted().or(() -> end));
+      case IMAGE ->
+          Times.between(
+              times.pullStarted().or(times::vmCreated), times.launcherStarted().or(() -> end));
+      case DEPENDENCIES -> Optional.of(times.inStaging()).filter(time -> !time.isZero());
+      case PROGRAM ->
+          last
+              ? Times.between(times.launcherStarted(), end)
+                  .map(time -> time.minus(times.inStaging()))
+              : times.jobFileWritten().flatMap(written -> times.inProgram());
+      case RESULT -> Times.between(times.jobFileWritten(), times.ended());
+    };
+  }
+
+  private static Status statusBeforeStop(Timeline timeline, Stage stage, Optional<Duration> took) {
+    if (timeline.firstUnreached().filter(open -> open.stage().compareTo(stage) <= 0).isPresent()) {
+      return Status.UNKNOWN;
+    }
+    return took.filter(time -> time.compareTo(SLOW) > 0).isPresent() ? Status.SLOW : Status.OK;
+  }
+
+  private static Status statusAtStop(Timeline timeline, Stage stage) {
+    if (timeline.ending() == Timeline.Ending.RUNNING) {
+      return Status.RUNNING;
+    }
+    boolean waitedOut =
+        timeline.timedOut()
+            || timeline.ending() == Timeline.Ending.CANCELLED
+            || stage == Stage.NETWORK;
+    return waitedOut && timeline.times().programExited().isEmpty()
+        ? Status.STUCK
+        : timeline.ending() == Timeline.Ending.UNKNOWN ? Status.UNKNOWN : Status.FAILED;
+  }
+
+  private static String note(Stage stage, Launch launch) {
+    if (stage != Stage.VM) {
+      return "";
+    }
+    Boolean externalIp = launch.externalIp();
+    return Stream.of(
+            launch.machineType(),
+            launch.zone(),
+            externalIp == null ? null : externalIp ? "external IP" : "no external IP")
+        .filter(Objects::nonNull)
+        .collect(joining(", "));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.flexdoctor.rules.history;
+
+import static dev.flexdoctor.catalogue.ImageCauses.ENTRYPOINT_OVERRIDDEN;
+import static dev.flexdoctor.evidence.image.ImageEvidence.IMAGE;
+
+import com.google.common.collect.Streams;
+import dev.flexdoctor.catalogue.Certainty;
+import dev.flexdoctor.catalogue.Milestone;
+import dev.flexdoctor.diagnosis.Outcome;
+import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
+import dev.flexdoctor.evidence.image.ImageEvidence;
+import dev.flexdoctor.evidence.log.LogStream;
+import dev.flexdoctor.evidence.log.Marker;
+import dev.flexdoctor.logs.LogEvent;
+import dev.flexdoctor.logs.Transcript;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The pull ended and the launcher never logged a line, so something else ran. */
+public final class LauncherNeverStarted {
+  public static final Rule RULE =
+      Rule.finding(ENTRYPOINT_OVERRIDDEN)
+          .at(Rule.Step.MISSING_OUTPUT)
+          .using(IMAGE)
+          .by(LauncherNeverStarted::check);
+
+  private static final Pattern FROM_DOCKER =
+      Pattern.compile(
+          "[0-9a-f]{12}: |Digest: |Status: |docker: |See 'docker|Unable to find|\\S+:"
+              + " Pulling|WARNING: The requested image|Start(ed|ing) |cloudservice");
+
+  private LauncherNeverStarted() {}
+
+  private static List<Outcome> check(RuleInput input) {
+    if (!input.soFar().failedWithoutCause() || !input.timeline().launcherStayedSilent()) {
+      return List.of();
+    }
+    Transcript transcript = input.timeline().transcript();
+    Optional<LogEvent> pullEnd = transcript.first(Marker.PULL_FINISHED);
+    List<LogEvent> afterPull =
+        transcript.entries().stream()
+            .dropWhile(entry -> pullEnd.isPresent() && !entry.has(Marker.PULL_FINISHED))
+            .filter(
+                entry ->
+                    entry.line().stream() != LogStream.SERIAL
+                        && (entry.author() == LogEvent.Author.MACHINE
+                            || entry.author() == LogEvent.Author.OTHER))
+            .toList();
+    Optional<LogEvent> otherOutput =
+        afterPull.stream()
+            .filter(
+                entry ->
+                    entry.markers().isEmpty() && !FROM_DOCKER.matcher(entry.text()).lookingAt())
+            .findFirst();
+    boolean pulled = input.timeline().reached(Milestone.IMAGE_PULLED);
+    if ((!pulled && otherOutput.isEmpty())
+        || afterPull.stream().anyMatch(entry -> entry.text().startsWith("docker: "))) {
+      return List.of();
+    }
+    Optional<String> configured = input.find(IMAGE).flatMap(ImageEvidence::foreignEntrypoint);
+    boolean imageRead = input.find(IMAGE).flatMap(image -> image.image().found()).isPresent();
+    boolean likely = configured.isPresent() || (pulled && (otherOutput.isPresent() || !imageRead));
+    return List.of(
+        input.found(
+            ENTRYPOINT_OVERRIDDEN,
+            likely ? Certainty.TIMED : Certainty.SUSPECTED,
+            ENTRYPOINT_OVERRIDDEN.title(),
+            Streams.concat(
+                    pullEnd.map(LogEvent::quote).stream(),
+                    Stream.of(
+                        otherOutput
+                            .map(LogEvent::quote)
+                            .orElse(new Quote("timeline", "The launcher never printed a line"))),
+                    configured
+                        .map(entrypoint -> new Quote("the image", "Entrypoint: " + entrypoint))
+                        .stream())
+                .toArray(Quote[]::new)));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.flexdoctor.rules.history;
+
+import static dev.flexdoctor.catalogue.ResultCauses.TRANSIENT_FAILURE;
+import static dev.flexdoctor.evidence.history.History.HISTORY;
+
+import dev.flexdoctor.catalogue.Certainty;
+import dev.flexdoctor.diagnosis.Outcome;
+import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.engine.Rule;
+import dev.flexdoctor.engine.RuleInput;
+import dev.flexdoctor.evidence.Fact;
+import dev.flexdoctor.evidence.Gap;
+import dev.flexdoctor.evidence.history.Job;
+import dev.flexdoctor.evidence.log.Marker;
+import dev.flexdoctor.text.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Nothing else explains the failure, and a later launch may show that it has passed. */
+public final class TransientFailure {
+  public static final Rule RULE =
+      Rule.finding(TRANSIENT_FAILURE)
+          .at(Rule.Step.LAST_RESORT)
+          .needing(HISTORY)
+          .by(
+              input ->
+                  input.get(HISTORY).saved() == null && input.soFar().failedWithoutCause()
+                      ? List.of(check(input))
+                      : List.of());
+
+  private TransientFailure() {}
+
+  private static Outcome check(RuleInput input) {
+    boolean restRuledOut =
+        input.soFar().allElseRuledOut()
+            && !input.timeline().transcript().has(Marker.PROGRAM_FAILED, Marker.LAUNCHER_ERROR);
+    Fact<List<Job>> sameJob = input.get(HISTORY).sameJob();
+    Optional<Instant> submitted = input.timeline().times().submitted();
+    Optional<Job> later =
+        sameJob.found().orElse(List.of()).stream()
+            .filter(job -> job.launched() && submitted.filter(job.created()::isAfter).isPresent())
+            .min(Comparator.comparing(Job::created));
+    if (later.isPresent()) {
+      return input.found(
+          TRANSIENT_FAILURE,
+          restRuledOut ? Certainty.TIMED : Certainty.SUSPECTED,
+          TRANSIENT_FAILURE.title(),
+          new Quote(
+              "job " + later.get().id(),
+              "The same job launched well "
+                  + Words.duration(Duration.between(submitted.orElseThrow(), later.get().created()))
+                  + " later"));
+    }
+    return restRuledOut && sameJob.gap().isEmpty()
+        ? input.found(
+            TRANSIENT_FAILURE,
+            Certainty.SUSPECTED,
+            "The failure may have been a passing one",
+            new Quote(
+                "configuration",
+                "Nothing that was read explains it, and no later launch has succeeded yet"))
+        : new Outcome.NotChecked(
+            TRANSIENT_FAILURE,
+            sameJob
+                .gap()
+                .orElse(
+                    Gap.undecided(
+                        "No later launch of the same job has succeeded", "Launch again")));
+  }
+}

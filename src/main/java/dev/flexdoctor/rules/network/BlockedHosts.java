@@ -1,0 +1,101 @@
+package dev.flexdoctor.rules.network;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.flexdoctor.catalogue.Cause;
+import dev.flexdoctor.catalogue.Certainty;
+import dev.flexdoctor.catalogue.Fix;
+import dev.flexdoctor.catalogue.Milestone;
+import dev.flexdoctor.diagnosis.Outcome;
+import dev.flexdoctor.diagnosis.Quote;
+import dev.flexdoctor.evidence.network.NetworkEvidence;
+import dev.flexdoctor.model.network.Reachability;
+import dev.flexdoctor.model.network.RequiredHost;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** Turns the reachability of each host that a launcher needs into the outcomes of one cause. */
+final class BlockedHosts {
+  /**
+   * What stops one host.
+   *
+   * @param setting equal for hosts that the same setting stops
+   */
+  record Fault(String setting, List<Quote> quotes, Fix fix) {}
+
+  /** The fault is asked for only if the host looks blocked. */
+  record Result(RequiredHost host, Reachability reach, Supplier<Fault> fault) {}
+
+  private record Blocked(RequiredHost host, Certainty certainty, Fault fault) {}
+
+  private BlockedHosts() {}
+
+  /** The summary is given the names of the hosts that are blocked. */
+  static List<Outcome> outcomes(
+      Cause cause, NetworkEvidence vpc, List<Result> results, UnaryOperator<String> summary) {
+    List<Outcome> outcomes = new ArrayList<>();
+    List<Blocked> blocked = new ArrayList<>();
+    for (Result result : results) {
+      Certainty certainty = result.reach().blocked();
+      if (certainty != null) {
+        blocked.add(
+            new Blocked(
+                result.host(),
+                result.host().guessed() ? Certainty.SUSPECTED : certainty,
+                result.fault().get()));
+      } else {
+        outcomes.add(Outcome.cleared(cause, result.reach().doubt(), result.reach().because()));
+      }
+    }
+    blocked.stream()
+        .map(one -> firstEffect(one, blocked))
+        .distinct()
+        .sorted()
+        .forEach(
+            milestone ->
+                outcomes.add(
+                    Egress.allowingForIpv6(vpc, found(cause, milestone, blocked, summary))));
+    return outcomes;
+  }
+
+  // A setting that blocks several hosts takes effect at the first of them, so a launch that got
+  // past that one did not run under it.
+  private static Milestone firstEffect(Blocked one, List<Blocked> all) {
+    return all.stream()
+        .filter(
+            other ->
+                other.fault().setting().equals(one.fault().setting())
+                    && other.certainty().isAtLeast(one.certainty()))
+        .map(other -> other.host().neededFor())
+        .min(Comparator.naturalOrder())
+        .orElseThrow();
+  }
+
+  private static Outcome.Found found(
+      Cause cause, Milestone milestone, List<Blocked> all, UnaryOperator<String> summary) {
+    List<Blocked> hosts = all.stream().filter(one -> firstEffect(one, all) == milestone).toList();
+    List<String> names = hosts.stream().map(one -> one.host().name()).toList();
+    // A report shows one fix a cause, so it also mends what would fail later.
+    List<Fix> fixes =
+        all.stream()
+            .filter(one -> !milestone.isAfter(firstEffect(one, all)))
+            .map(one -> one.fault().fix())
+            .toList();
+    return new Outcome.Found(
+        cause,
+        hosts.stream().map(Blocked::certainty).min(Comparator.naturalOrder()).orElseThrow(),
+        milestone,
+        summary.apply(
+            names.size() > 2
+                ? names.get(0) + " and " + (names.size() - 1) + " other hosts"
+                : String.join(" and ", names)),
+        hosts.stream().flatMap(one -> one.fault().quotes().stream()).distinct().toList(),
+        new Fix(
+            fixes.stream().map(Fix::text).distinct().collect(joining(" ")),
+            fixes.stream().flatMap(fix -> fix.command().lines()).distinct().collect(joining("\n"))),
+        null);
+  }
+}

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Every cause, by stage, and within a stage the specific before the general. */
 public final class Catalogue {
-  /** A signature that matched, and where its phrase stands in the text. */
+  /** A signature that matched, and the index of its phrase in the text. */
   public record Match(Cause cause, Signature signature, int at) {}
 
   public static final List<Cause> ALL =

@@ -2,6 +2,7 @@ package dev.flexdoctor.catalogue;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.GcsPath;
 import dev.flexdoctor.evidence.ImageName;
 import dev.flexdoctor.evidence.JobId;
@@ -33,8 +34,7 @@ public final class ResourceNames {
   public static ResourceNames of(Launch launch) {
     Optional<SubnetName> subnet = launch.subnet();
     Optional<ImageName.Repository> repository = launch.imageName().flatMap(ImageName::repository);
-    JobId id = launch.jobId();
-    String network = launch.network();
+
     return new ResourceNames(new EnumMap<>(Placeholder.class))
         .with(Placeholder.PROJECT, launch.project())
         .with(Placeholder.REGION, launch.region())
@@ -43,21 +43,19 @@ public final class ResourceNames {
         .with(Placeholder.ACCOUNT, launch.serviceAccount())
         .with(Placeholder.IMAGE, launch.image())
         .with(Placeholder.KEY, launch.kmsKey())
-        .with(Placeholder.JOB_ID, id == null ? null : id.text())
-        .with(Placeholder.VM, id == null ? null : id.vmName())
-        .with(
-            Placeholder.BASE_IMAGE,
-            Optional.ofNullable(launch.language()).map(Language::baseImage).orElse(null))
+        .with(Placeholder.JOB_ID, launch.jobId().map(JobId::text))
+        .with(Placeholder.VM, launch.jobId().map(JobId::vmName))
+        .with(Placeholder.BASE_IMAGE, launch.language().map(Language::baseImage))
         .withProjectNumber(projectNumberIn(launch))
         .with(
             Placeholder.NETWORK,
-            network == null ? null : network.substring(network.lastIndexOf('/') + 1))
-        .with(Placeholder.BUCKET, launch.launchFolder().map(GcsPath::bucket).orElse(null))
-        .with(
-            Placeholder.LAUNCHER,
-            Optional.ofNullable(launch.language()).map(Language::launcherPath).orElse(null))
+            launch.network().map(link -> link.substring(link.lastIndexOf('/') + 1)))
+        .with(Placeholder.BUCKET, launch.staging().map(GcsPath::bucket))
+        .with(Placeholder.LAUNCHER, launch.language().map(Language::launcherPath))
         .with(Placeholder.SUBNET, subnet.map(SubnetName::name).orElse(null))
-        .with(Placeholder.SUBNET_REGION, subnet.map(SubnetName::region).orElse(launch.region()))
+        .with(
+            Placeholder.SUBNET_REGION,
+            subnet.map(SubnetName::region).orElse(launch.region().orNull()))
         .with(Placeholder.HOST_PROJECT, subnet.map(SubnetName::project).orElse(null))
         .with(Placeholder.REPOSITORY, repository.map(ImageName.Repository::name).orElse(null))
         .with(
@@ -78,7 +76,8 @@ public final class ResourceNames {
 
   // The default bucket and the default account are both named after the project's number.
   private static @Nullable String projectNumberIn(Launch launch) {
-    Matcher named = DEFAULT_NAME.matcher(launch.staging() + " " + launch.serviceAccount());
+    Matcher named =
+        DEFAULT_NAME.matcher(launch.staging().orNull() + " " + launch.serviceAccount().orNull());
     return named.find() ? requireNonNullElse(named.group(1), named.group(2)) : null;
   }
 
@@ -98,6 +97,10 @@ public final class ResourceNames {
     EnumMap<Placeholder, String> changed = new EnumMap<>(values);
     changed.put(placeholder, value);
     return new ResourceNames(changed);
+  }
+
+  private ResourceNames with(Placeholder placeholder, Fact<String> setting) {
+    return with(placeholder, setting.orNull());
   }
 
   public Optional<String> get(Placeholder placeholder) {

@@ -132,7 +132,7 @@ public record Signature(
   }
 
   /**
-   * Where the first phrase stands in a matching text, or -1.
+   * The index of the first phrase in a matching text, or -1.
    *
    * @param text on one line, with single spaces
    * @param lowerCase the same text in lower case
@@ -150,7 +150,7 @@ public record Signature(
     return -1;
   }
 
-  /** Where the first phrase stands in a text, whatever the conditions say, or -1. */
+  /** The index of the first phrase in a text, whatever the conditions say, or -1. */
   public int phraseIn(String text) {
     String lowerCase = Ascii.toLowerCase(text);
     return phrases.stream()

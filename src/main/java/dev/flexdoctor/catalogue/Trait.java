@@ -16,7 +16,7 @@ public enum Trait {
   PER_HOST,
   /** It is what remains when nothing else explains a failure. */
   LAST_RESORT,
-  /** Configuration only suggests it, so a readable log has the last word. */
+  /** Configuration only suggests it, so a readable log decides. */
   LOG_DECIDES,
   /** It goes away by itself, and is no threat to the next launch. */
   TEMPORARY,

@@ -40,7 +40,7 @@ final class CheckEntrypointCommand extends LaunchCheck {
   @Override
   Diagnosis check(CheckInvestigation investigation) {
     Evidence known = investigation.known();
-    if (!investigation.hasJob() && known.launch().image() == null) {
+    if (!investigation.hasJob() && !known.launch().image().isKnown()) {
       throw new BadInput("Give a job id, or the template's image with --image");
     }
     ImageRequest request =

@@ -1,15 +1,13 @@
 package dev.flexdoctor.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.flexdoctor.diagnosis.Diagnosis;
 import dev.flexdoctor.evidence.Evidence;
+import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.investigate.CheckInvestigation;
 import dev.flexdoctor.report.summary.ReviewSummary;
 import dev.flexdoctor.rules.Rules;
 import dev.flexdoctor.text.BadInput;
-import java.util.Objects;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
@@ -34,14 +32,14 @@ final class CheckPermissionsCommand extends LaunchCheck {
     Launch named = investigation.known().launch();
     if (!investigation.hasJob()
         && Stream.of(named.staging(), named.image(), named.subnetwork(), named.serviceAccount())
-            .allMatch(Objects::isNull)) {
+            .noneMatch(Fact::isKnown)) {
       throw new BadInput(
           "Give a job id, or --service-account-email with --staging-location, --image or"
               + " --subnetwork");
     }
     Evidence evidence = investigation.read(Rules.PERMISSIONS);
     return ReviewSummary.of(
-        "Permissions of " + requireNonNullElse(evidence.launch().serviceAccount(), "the launch"),
+        "Permissions of " + evidence.launch().serviceAccount().orElse("the launch"),
         review(Rules.PERMISSIONS, evidence));
   }
 }

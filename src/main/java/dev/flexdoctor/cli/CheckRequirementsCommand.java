@@ -53,7 +53,7 @@ final class CheckRequirementsCommand extends LaunchCheck {
     if (requirements == null && measure) {
       throw new BadInput("--measure needs --requirements FILE");
     }
-    if (requirements == null && !investigation.hasJob() && known.launch().image() == null) {
+    if (requirements == null && !investigation.hasJob() && !known.launch().image().isKnown()) {
       throw new BadInput("Give a job id, --image or --requirements");
     }
     if (limitSeconds != null && limitSeconds <= 0) {

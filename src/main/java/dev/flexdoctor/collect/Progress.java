@@ -1,6 +1,6 @@
 package dev.flexdoctor.collect;
 
-/** Hears how a long read is going. It may be called from any thread. */
+/** Receives the progress of a long read. It may be called from any thread. */
 public interface Progress {
   Progress NONE = (bytesRead, totalBytes) -> {};
 

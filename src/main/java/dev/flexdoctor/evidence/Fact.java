@@ -2,6 +2,7 @@ package dev.flexdoctor.evidence;
 
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One piece of evidence: read, known not to exist, or unavailable for a reason. */
 public sealed interface Fact<T> {
@@ -31,6 +32,27 @@ public sealed interface Fact<T> {
     return this instanceof Unavailable<T> unavailable
         ? Optional.of(unavailable.reason())
         : Optional.empty();
+  }
+
+  default boolean isKnown() {
+    return this instanceof Present<T>;
+  }
+
+  default boolean is(T value) {
+    return this instanceof Present<T> present && present.value().equals(value);
+  }
+
+  default T orElse(T fallback) {
+    return this instanceof Present<T> present ? present.value() : fallback;
+  }
+
+  default @Nullable T orNull() {
+    return found().orElse(null);
+  }
+
+  /** The other, if only that is known. */
+  default Fact<T> or(Fact<T> other) {
+    return !isKnown() && other.isKnown() ? other : this;
   }
 
   default boolean isAbsent() {

@@ -1,7 +1,5 @@
 package dev.flexdoctor.evidence;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.auto.value.AutoBuilder;
 import java.time.Duration;
 import java.util.List;
@@ -9,38 +7,39 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The names and settings of one launch, past or planned. Null always means unknown, never "the
- * default": whoever knows that a default applies writes it in.
+ * The names and settings of one launch, past or planned. One that nobody stated is unavailable,
+ * with the flag that would give it. No default is assumed: whoever knows that one applies writes it
+ * in.
  *
  * @param image as written; {@link #imageName()} parses it
  * @param staging the staging location; launch files go under {@link #launchFolder()}
  * @param network a name or a link, as written
- * @param subnetwork a link, as written; null when only a network was named
- * @param networkTags the launcher's tags, if they were seen
+ * @param subnetwork a link, as written
  */
 public record Launch(
-    @Nullable JobId jobId,
-    @Nullable String jobName,
-    @Nullable String project,
-    @Nullable String region,
-    @Nullable String zone,
-    @Nullable String serviceAccount,
-    @Nullable String image,
-    @Nullable Language language,
-    @Nullable GcsPath staging,
-    @Nullable String network,
-    @Nullable String subnetwork,
-    @Nullable Boolean externalIp,
-    @Nullable List<String> networkTags,
-    @Nullable List<String> experiments,
-    @Nullable String machineType,
-    @Nullable String kmsKey,
-    @Nullable Duration timeout) {
-
+    Fact<JobId> jobId,
+    Fact<String> jobName,
+    Fact<String> project,
+    Fact<String> region,
+    Fact<String> zone,
+    Fact<String> serviceAccount,
+    Fact<String> image,
+    Fact<Language> language,
+    Fact<GcsPath> staging,
+    Fact<String> network,
+    Fact<String> subnetwork,
+    Fact<Boolean> externalIp,
+    Fact<List<String>> networkTags,
+    Fact<List<String>> experiments,
+    Fact<String> machineType,
+    Fact<String> kmsKey,
+    Fact<Duration> timeout) {
   public static final Launch UNKNOWN = builder().build();
+
   private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(12);
 
-  @AutoBuilder
+  /** Null stands for a setting that is not known. */
+  @AutoBuilder(callMethod = "of")
   public interface Builder {
     Builder jobId(@Nullable JobId value);
 
@@ -83,67 +82,124 @@ public record Launch(
     return new AutoBuilder_Launch_Builder();
   }
 
-  public Builder toBuilder() {
-    return new AutoBuilder_Launch_Builder(this);
+  static Launch of(
+      @Nullable JobId jobId,
+      @Nullable String jobName,
+      @Nullable String project,
+      @Nullable String region,
+      @Nullable String zone,
+      @Nullable String serviceAccount,
+      @Nullable String image,
+      @Nullable Language language,
+      @Nullable GcsPath staging,
+      @Nullable String network,
+      @Nullable String subnetwork,
+      @Nullable Boolean externalIp,
+      @Nullable List<String> networkTags,
+      @Nullable List<String> experiments,
+      @Nullable String machineType,
+      @Nullable String kmsKey,
+      @Nullable Duration timeout) {
+    return new Launch(
+        stated(jobId, "The job's id is not known", ""),
+        stated(jobName, "The job's name is not known", "Pass JOB_NAME"),
+        stated(project, "The project is not known", "Pass --project"),
+        stated(region, "The region is not known", "Pass --region"),
+        stated(zone, "The launcher's zone is not known", "Pass --zone"),
+        stated(
+            serviceAccount,
+            "The launch's service account is not known",
+            "Pass --service-account-email"),
+        stated(image, "The image is not known", "Pass --image"),
+        stated(language, "The template's language is not known", "Pass --sdk-language"),
+        stated(staging, "The staging location is not known", "Pass --staging-location"),
+        stated(network, "The launcher's subnet is not known", "Pass --subnetwork or --network"),
+        stated(subnetwork, "The subnet is not known", "Pass --subnetwork"),
+        stated(
+            externalIp,
+            "Whether the launcher has an external IP is not known",
+            "Pass --disable-public-ips if it has none"),
+        stated(networkTags, "The launcher's tags are not known", "Pass --network-tags"),
+        stated(experiments, "The launch's experiments are not known", ""),
+        stated(machineType, "The launcher's machine type is not known", ""),
+        stated(kmsKey, "No key is named", ""),
+        stated(timeout, "No time limit is named", ""));
   }
 
   /** This launch, with what it does not know taken from the other. */
   public Launch orElse(Launch other) {
     return new Launch(
-        first(jobId, other.jobId),
-        first(jobName, other.jobName),
-        first(project, other.project),
-        first(region, other.region),
-        first(zone, other.zone),
-        first(serviceAccount, other.serviceAccount),
-        first(image, other.image),
-        first(language, other.language),
-        first(staging, other.staging),
-        first(network, other.network),
-        first(subnetwork, other.subnetwork),
-        first(externalIp, other.externalIp),
-        first(networkTags, other.networkTags),
-        first(experiments, other.experiments),
-        first(machineType, other.machineType),
-        first(kmsKey, other.kmsKey),
-        first(timeout, other.timeout));
+        jobId.or(other.jobId),
+        jobName.or(other.jobName),
+        project.or(other.project),
+        region.or(other.region),
+        zone.or(other.zone),
+        serviceAccount.or(other.serviceAccount),
+        image.or(other.image),
+        language.or(other.language),
+        staging.or(other.staging),
+        network.or(other.network),
+        subnetwork.or(other.subnetwork),
+        externalIp.or(other.externalIp),
+        networkTags.or(other.networkTags),
+        experiments.or(other.experiments),
+        machineType.or(other.machineType),
+        kmsKey.or(other.kmsKey),
+        timeout.or(other.timeout));
+  }
+
+  /** The same launch with another image, or with none that is known. */
+  public Launch withImage(@Nullable String other) {
+    return new Launch(
+        jobId,
+        jobName,
+        project,
+        region,
+        zone,
+        serviceAccount,
+        builder().image(other).build().image,
+        language,
+        staging,
+        network,
+        subnetwork,
+        externalIp,
+        networkTags,
+        experiments,
+        machineType,
+        kmsKey,
+        timeout);
   }
 
   /** Where the launcher runs: a zone may lie outside the job's region. */
-  public Optional<String> vmRegion() {
-    return Optional.ofNullable(zone)
-        .map(name -> name.replaceFirst("-[a-z]$", ""))
-        .or(() -> Optional.ofNullable(region));
+  public Fact<String> vmRegion() {
+    return zone.map(name -> name.replaceFirst("-[a-z]$", "")).found().map(Fact::of).orElse(region);
   }
 
   public Optional<ImageName> imageName() {
-    return Optional.ofNullable(image).flatMap(ImageName::parse);
+    return image.found().flatMap(ImageName::parse);
   }
 
   /** Empty when no subnet was named, or its link is malformed. */
   public Optional<SubnetName> subnet() {
-    return Optional.ofNullable(subnetwork)
-        .flatMap(link -> SubnetName.parse(link, requireNonNullElse(project, "PROJECT")));
+    return subnetwork.found().flatMap(link -> SubnetName.parse(link, project.orElse("PROJECT")));
   }
 
-  /**
-   * Where the job file, the result and console_logs go. A planned launch has a stand-in for its id.
-   */
-  public Optional<GcsPath> launchFolder() {
-    return Optional.ofNullable(staging)
-        .map(path -> path.resolve("template_launches/" + (jobId == null ? "JOB_ID" : jobId)));
+  /** Where the job file, the result and console_logs go. A planned launch has JOB_ID for its id. */
+  public Fact<GcsPath> launchFolder() {
+    return staging.map(
+        path -> path.resolve("template_launches/" + jobId.map(JobId::text).orElse("JOB_ID")));
   }
 
   public Duration timeLimit() {
-    return requireNonNullElse(timeout, DEFAULT_TIMEOUT);
-  }
-
-  private static <T> @Nullable T first(@Nullable T preferred, @Nullable T fallback) {
-    return preferred != null ? preferred : fallback;
+    return timeout.orElse(DEFAULT_TIMEOUT);
   }
 
   /** An unknown language may be any. */
   public boolean mayBe(Language wanted) {
-    return language == null || language == wanted;
+    return language.orElse(wanted) == wanted;
+  }
+
+  private static <T> Fact<T> stated(@Nullable T value, String reason, String remedy) {
+    return value == null ? Fact.unavailable(Gap.notGiven(reason, remedy)) : Fact.of(value);
   }
 }

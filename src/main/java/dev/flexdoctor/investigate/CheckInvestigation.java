@@ -73,7 +73,7 @@ public record CheckInvestigation(Cloud cloud, Evidence known) {
   public Evidence read(RuleSet check, ImageRequest image) {
     List<Part<?>> parts = new ArrayList<>(check.needs());
     if (check.reads().contains(NETWORK)
-        && (known.launch().subnetwork() != null || known.launch().network() != null)) {
+        && (known.launch().subnetwork().isKnown() || known.launch().network().isKnown())) {
       parts.add(NETWORK);
     }
     boolean needsCloud =
@@ -122,10 +122,10 @@ public record CheckInvestigation(Cloud cloud, Evidence known) {
         cloud.withProjectIds(
             known.launch().orElse(Launch.builder().project(cloud.requireProject()).build()));
     Launch.Builder defaults = Launch.builder();
-    if (parts.contains(NETWORK) && launch.subnetwork() == null) {
+    if (parts.contains(NETWORK) && !launch.subnetwork().isKnown()) {
       defaults.network("default");
     }
-    if (parts.contains(ACCESS) && !hasJob() && launch.serviceAccount() == null) {
+    if (parts.contains(ACCESS) && !hasJob() && !launch.serviceAccount().isKnown()) {
       defaults.serviceAccount(
           cloud
               .project(cloud.requireProject())

@@ -44,9 +44,9 @@ public final class ConfigurationReads {
           new Collector<>(
               LOG_SETTINGS,
               (cloud, launch, image) ->
-                  launch.project() == null
-                      ? Fact.absent()
-                      : LogSettingsCollector.start(cloud, launch.project()).join()),
+                  launch
+                      .project()
+                      .flatMap(project -> LogSettingsCollector.start(cloud, project).join())),
           new Collector<>(
               IMAGE,
               (cloud, launch, image) -> Fact.of(ImageCollector.collect(cloud, launch, image))));

@@ -43,8 +43,7 @@ import java.util.stream.Stream;
  * all that those names lead to. The configuration can be read beside the second step.
  */
 final class LaunchHistoryCollector {
-  private static final Gap NO_FOLDER =
-      Gap.notGiven("The staging location is not known", "Pass --staging-location");
+
   private static final Gap NOT_NEEDED =
       Gap.notGiven("Not read, because the launch did not fail", "");
   private static final Duration LOG_LAG = Duration.ofMinutes(1);
@@ -156,12 +155,9 @@ final class LaunchHistoryCollector {
       return opening;
     }
 
-    Optional<GcsPath> folder = launch.launchFolder();
-
+    Fact<GcsPath> folder = launch.launchFolder();
     CompletableFuture<Fact<List<History.LaunchFile>>> files =
-        folder
-            .map(path -> ConsoleLogs.files(cloud, path))
-            .orElse(CompletableFuture.completedFuture(Fact.unavailable(NO_FOLDER)));
+        Reads.ifKnown(folder, path -> ConsoleLogs.files(cloud, path));
     CompletableFuture<List<LogLine>> console =
         Reads.fork(
             () -> folder.map(path -> ConsoleLogs.lines(cloud, path, files)).orElse(List.of()));
@@ -182,7 +178,7 @@ final class LaunchHistoryCollector {
     History.GoodLaunch lastGood =
         sameJobLaunches.flatMap(others -> sameJob.found().flatMap(others::lastGood)).orElse(null);
 
-    // Cloud Logging's copy of the launcher's own lines gives way to the file, which is whole.
+    // The file is complete, so it replaces Cloud Logging's copy of the launcher's own lines.
     List<LogLine> fromFile = console.join();
     Set<String> inFile = fromFile.stream().map(LogLine::text).collect(Collectors.toSet());
     List<LogLine> fromLogging =
@@ -202,10 +198,10 @@ final class LaunchHistoryCollector {
     boolean worthAsking =
         opening.job().found().filter(Job::ended).isEmpty()
             && opening.linesOf(LogStream.SERIAL).isEmpty();
-    return launch.zone() != null && worthAsking
-        ? SerialConsole.read(cloud, project, launch.zone(), id.vmName())
+    return worthAsking
+        ? Reads.ifKnown(
+                launch.zone(), zone -> SerialConsole.read(cloud, project, zone, id.vmName()))
             .join()
-            .found()
             .orElse(List.of())
         : List.of();
   }
@@ -214,10 +210,9 @@ final class LaunchHistoryCollector {
     Instant end = requireNonNullElse(job.stateChanged(), job.created().plus(launch.timeLimit()));
     return launch
         .launchFolder()
-        .map(
+        .flatMap(
             folder ->
-                StorageMetrics.serverErrors(cloud, project, folder.bucket(), job.created(), end))
-        .orElse(Fact.unavailable(NO_FOLDER));
+                StorageMetrics.serverErrors(cloud, project, folder.bucket(), job.created(), end));
   }
 
   private static Optional<String> regionIn(LaunchLogs.Received log) {

@@ -4,7 +4,6 @@ import static dev.flexdoctor.evidence.Evidence.IDENTITY;
 import static dev.flexdoctor.evidence.image.ImageEvidence.IMAGE;
 import static dev.flexdoctor.evidence.plan.Plan.PLAN;
 import static dev.flexdoctor.evidence.plan.Target.TARGET;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -44,7 +43,6 @@ public final class PlanInvestigation {
       Gap.notGiven(
           "The spec's location is not known",
           "Pass --template-file-gcs-location, or a request that names it in full");
-  private static final Gap NO_PROJECT = Gap.notGiven("The project is not known", "Pass --project");
 
   private static final Gap OFFLINE =
       Gap.notGiven("Google Cloud is not read offline", "Run without --offline");
@@ -116,13 +114,15 @@ public final class PlanInvestigation {
       Evidence evidence = Evidence.of(launch, now);
       for (Part<?> part : Iterables.concat(ConfigurationReads.ALL, List.of(TARGET))) {
         evidence =
-            evidence.withFact(part, Fact.unavailable(requireNonNullElse(offline, NO_PROJECT)));
+            evidence.withFact(
+                part,
+                Fact.unavailable(offline != null ? offline : launch.project().gap().orElseThrow()));
       }
       return evidence.with(IMAGE, readImage(launch)).with(PLAN, planned.plan(launch));
     }
     WarmUp.forProject(cloud, project);
     TargetCollector targets = new TargetCollector(cloud, project);
-    targets.start(request.region(), request.jobName());
+    targets.start(Launch.builder().region(request.region()).jobName(request.jobName()).build());
     PlannedLaunch planned = new PlannedLaunch(request, reading.join(), overrides);
     Fact<Project> owner = planned.needsProject() ? cloud.project(project).join() : Fact.absent();
     Launch launch = cloud.withProjectIds(planned.launch(owner));
@@ -145,7 +145,7 @@ public final class PlanInvestigation {
     Launch launch = known.launch();
     CompletableFuture<ImageEvidence> image = Reads.fork(() -> readImage(launch));
     boolean local = launch.imageName().filter(name -> !name.host().equals("docker.io")).isEmpty();
-    Evidence pulled = local ? known.withLaunch(launch.toBuilder().image(published).build()) : known;
+    Evidence pulled = local ? known.withLaunch(launch.withImage(published)) : known;
     Evidence read =
         ConfigurationReads.addTo(
             pulled,
@@ -167,9 +167,7 @@ public final class PlanInvestigation {
     }
     // The engine's copy of a spec's image may be stale, so it is read only if it was asked for.
     return ImageCollector.collect(
-        cloud,
-        launch.toBuilder().image(overrides.image()).build(),
-        imageRequest(ImageRequest.Place.ENGINE));
+        cloud, launch.withImage(overrides.image()), imageRequest(ImageRequest.Place.ENGINE));
   }
 
   private ImageRequest imageRequest(ImageRequest.Place place) {

@@ -20,9 +20,13 @@ public final class SavedLogInvestigation {
   /** What is stated of the launch may name the job that is wanted, and its project and region. */
   public static Evidence read(
       List<LogSource> logs, Launch stated, LaunchOverrides overrides, Instant now) {
-    SavedLog saved = SavedLogs.pick(logs, stated.jobId());
+    SavedLog saved = SavedLogs.pick(logs, stated.jobId().orNull());
     Launch found =
-        stated.toBuilder().jobId(saved.jobId()).build().orElse(LaunchNames.in(saved.lines()));
+        Launch.builder()
+            .jobId(saved.jobId())
+            .build()
+            .orElse(stated)
+            .orElse(LaunchNames.in(saved.lines()));
     return Evidence.of(overrides.applyTo(found), now)
         .with(
             HISTORY,

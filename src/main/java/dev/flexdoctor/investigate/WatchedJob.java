@@ -33,7 +33,8 @@ public final class WatchedJob {
     Evidence evidence = first.everything();
     JobTarget target = first.target();
     JobTarget located =
-        new JobTarget(target.id(), target.project(), evidence.launch().region(), target.logView());
+        new JobTarget(
+            target.id(), target.project(), evidence.launch().region().orNull(), target.logView());
     Supplier<JobInvestigation> again =
         () ->
             new JobInvestigation(

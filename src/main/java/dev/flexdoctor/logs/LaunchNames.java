@@ -68,7 +68,7 @@ public final class LaunchNames {
     for (LogLine line : lines) {
       LogLine.Origin origin = line.origin();
       recorded = line.vmSettings().map(recorded::orElse).orElse(recorded);
-      if (recorded.region() == null
+      if (!recorded.region().isKnown()
           && origin.jobId() != null
           && line.stream() != LogStream.FIREWALL) {
         recorded =
@@ -80,7 +80,7 @@ public final class LaunchNames {
                     .region(origin.region())
                     .build());
       }
-      if (stated.language() == null) {
+      if (!stated.language().isKnown()) {
         stated =
             stated.orElse(
                 language(

@@ -119,7 +119,7 @@ public final class LogCondenser {
     }
     omitted += held.size() - kept.size();
     held = kept;
-    // From now on in small batches, which die before the garbage collector has to move them.
+    // Small batches from here on: they are freed before the garbage collector has to copy them.
     condenseAt = weight + Math.max(weight, budget / 8);
   }
 

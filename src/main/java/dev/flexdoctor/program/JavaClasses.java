@@ -51,7 +51,7 @@ final class JavaClasses {
 
   Fact<Program> read() {
     String name = template.variable(Template.MAIN_CLASS).orElse("").replace('/', '.');
-    // With nothing on the class path, the fault is the variable's, unless a file stands in for it.
+    // With nothing on the class path, the fault is the variable's, unless a file replaces it.
     boolean byVariable =
         template.variable(Template.commandSpec(Language.JAVA)).isEmpty()
             || template.paths(Template.CLASSPATH).isEmpty();

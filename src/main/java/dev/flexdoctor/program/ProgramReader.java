@@ -32,7 +32,7 @@ public final class ProgramReader {
   private final @Nullable GivenFile requirements;
   private final boolean readsCode;
 
-  /** The folder and the file stand in for what the image holds. */
+  /** The folder and the file are read instead of what the image holds. */
   public ProgramReader(
       @Nullable SourceFolder source, @Nullable GivenFile requirements, boolean readsCode) {
     this.source = source;
@@ -46,7 +46,7 @@ public final class ProgramReader {
       return Optional.ofNullable(requirements).map(file -> Language.PYTHON);
     }
     SourceFolder folder = source;
-    // Scripts lie around in Java and Go projects too, so the most files win.
+    // Java and Go projects hold Python scripts too, so the language with most files is taken.
     Function<Language, Integer> files =
         language ->
             folder

@@ -55,7 +55,7 @@ final class PythonDependencies {
   /**
    * Reads only what a rule will ask about, since showing that a file is missing takes every layer.
    *
-   * @param given stands in for the image's requirements file
+   * @param given is read instead of the image's requirements file
    * @param staged whether a requirements file is staged at launch
    * @param indexInDoubt whether pip's configuration files are worth looking for
    */

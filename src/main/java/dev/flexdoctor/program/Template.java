@@ -16,7 +16,7 @@ public record Template(FileTree files, String workingFolder, Map<String, String>
   public static final String CLASSPATH = "FLEX_TEMPLATE_JAVA_CLASSPATH";
   public static final String GO_BINARY = "FLEX_TEMPLATE_GO_BINARY";
 
-  /** The variable that names a file which stands in for the others. */
+  /** The variable that names a file which replaces the others. */
   public static String commandSpec(Language language) {
     return "DATAFLOW_" + language + "_COMMAND_SPEC";
   }

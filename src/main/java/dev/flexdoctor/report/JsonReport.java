@@ -64,26 +64,26 @@ public final class JsonReport {
     JsonObject json =
         object(
             "jobId",
-            launch.jobId(),
+            launch.jobId().orNull(),
             "jobName",
-            launch.jobName(),
+            launch.jobName().orNull(),
             "project",
-            launch.project(),
+            launch.project().orNull(),
             "region",
-            launch.region(),
+            launch.region().orNull(),
             "jobState",
             diagnosis.jobState(),
             "serviceAccount",
-            launch.serviceAccount(),
+            launch.serviceAccount().orNull(),
             "image",
-            launch.image(),
+            launch.image().orNull(),
             "subnetwork",
-            launch.subnetwork(),
+            launch.subnetwork().orNull(),
             "stagingLocation",
-            launch.staging(),
+            launch.staging().orNull(),
             "stoppedAt",
             diagnosis.stoppedAt() == null ? null : Words.kebab(diagnosis.stoppedAt()));
-    json.addProperty("externalIp", launch.externalIp());
+    json.addProperty("externalIp", launch.externalIp().orNull());
     return json;
   }
 

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 public final class Redactor {
   public static final String MASK = "REDACTED";
 
-  /** Hears what is masked, so that it can be masked where it comes up again. */
+  /** Receives each masked value, so that it can be masked where it comes up again. */
   public interface Listener {
     Listener NONE = secret -> {};
 

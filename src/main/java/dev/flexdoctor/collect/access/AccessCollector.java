@@ -57,8 +57,7 @@ public final class AccessCollector {
     this.policies = new PolicyReader(cloud);
     this.roles = new RoleReader(cloud);
     this.launch = launch;
-    JobId id = launch.jobId();
-    this.asOf = id == null ? Instant.now() : id.earliestSubmission();
+    this.asOf = launch.jobId().map(JobId::earliestSubmission).orElse(Instant.now());
   }
 
   /** Starts the reads that depend only on the project, and returns at once. */
@@ -75,13 +74,12 @@ public final class AccessCollector {
   }
 
   private AccessEvidence collect() {
-    String own = launch.project();
-    GcsPath staging = launch.staging();
-    CompletableFuture<Fact<Project>> project =
-        own == null ? unknown(Needs.NO_PROJECT) : cloud.project(own);
+    CompletableFuture<Fact<Project>> project = Reads.ifKnown(launch.project(), cloud::project);
     CompletableFuture<Fact<Bucket>> bucket =
-        staging == null ? unknown(Needs.NO_STAGING) : new Buckets(cloud).bucket(staging.bucket());
-    CompletableFuture<Fact<Account>> account = Reads.fork(() -> account(project).join());
+        Reads.ifKnown(launch.staging().map(GcsPath::bucket), new Buckets(cloud)::bucket);
+    CompletableFuture<Fact<Account>> account =
+        Reads.ifKnown(
+            launch.serviceAccount(), email -> Reads.fork(() -> account(email, project).join()));
     // Most policies can be asked for by the launch's names alone, before those three answer.
     Gap unanswered = Gap.notGiven("Not yet read", "");
     startPolicies(
@@ -117,11 +115,8 @@ public final class AccessCollector {
         Troubleshooter.ask(cloud, answerable, asOf));
   }
 
-  private CompletableFuture<Fact<Account>> account(CompletableFuture<Fact<Project>> project) {
-    String email = launch.serviceAccount();
-    if (email == null) {
-      return unknown(Needs.NO_ACCOUNT);
-    }
+  private CompletableFuture<Fact<Account>> account(
+      String email, CompletableFuture<Fact<Project>> project) {
     String owner = ownerOf(email, project);
     return cloud
         .reads()
@@ -165,7 +160,7 @@ public final class AccessCollector {
       return read;
     }
     Fact<List<Resource>> folders =
-        policies.managedFoldersOver(launch.launchFolder().orElseThrow()).join();
+        policies.managedFoldersOver(launch.launchFolder().found().orElseThrow()).join();
     Stream<Policy> theirs =
         folders.found().orElse(List.of()).stream().map(policies::policy).toList().stream()
             .map(policy -> concerning(staging, policy.join()));
@@ -256,9 +251,5 @@ public final class AccessCollector {
     return questions.stream()
         .filter(question -> Evaluator.decide(read, question, asOf).open())
         .toList();
-  }
-
-  private static <T> CompletableFuture<Fact<T>> unknown(Gap gap) {
-    return CompletableFuture.completedFuture(Fact.unavailable(gap));
   }
 }

@@ -29,7 +29,7 @@ final class RoleReader {
 
   /**
    * The roles that launches usually rely on. They are read before any policy names them, and these
-   * documented contents stand in when the IAM API is switched off.
+   * documented contents are used when the IAM API is switched off.
    */
   private static final Map<String, List<Permission>> USUAL =
       Map.of(

@@ -17,7 +17,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** One run's access to Google Cloud: its settings, connections, deadline, cache and rate limit. */
 public final class Cloud {
@@ -130,19 +129,18 @@ public final class Cloud {
 
   /** Google's answers and gcloud's commands name projects by id, so a launch's names must too. */
   public Launch withProjectIds(Launch launch) {
-    return launch.toBuilder()
-        .project(launch.project() == null ? null : projectId(launch.project()))
-        .network(withProjectId(launch.network()))
-        .subnetwork(withProjectId(launch.subnetwork()))
-        .build();
+    return Launch.builder()
+        .project(launch.project().map(this::projectId).orNull())
+        .network(launch.network().map(this::withProjectId).orNull())
+        .subnetwork(launch.subnetwork().map(this::withProjectId).orNull())
+        .build()
+        .orElse(launch);
   }
 
-  private @Nullable String withProjectId(@Nullable String link) {
-    return link == null
-        ? null
-        : NUMBER_IN_LINK
-            .matcher(link)
-            .replaceFirst(number -> Matcher.quoteReplacement(projectId(number.group())));
+  private String withProjectId(String link) {
+    return NUMBER_IN_LINK
+        .matcher(link)
+        .replaceFirst(number -> Matcher.quoteReplacement(projectId(number.group())));
   }
 
   /** Lists a project's resources. Where their API is off in that project, it has none. */

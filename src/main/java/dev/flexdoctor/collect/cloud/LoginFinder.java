@@ -144,7 +144,7 @@ final class LoginFinder {
     return principal(credentialsIn(file), name);
   }
 
-  // Deprecated for files from strangers. This is the user's own, of any type.
+  // Deprecated for untrusted files. This is the user's own, of any type.
   @SuppressWarnings("deprecation")
   private GoogleCredentials credentialsIn(Path file) {
     try {

@@ -18,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -85,6 +86,14 @@ public final class Reads {
    */
   public static void inBackground(Runnable work) {
     var unused = THREADS.submit(work);
+  }
+
+  /** Starts a read that needs a name. If the name is not known, that is the answer. */
+  public static <N, T> CompletableFuture<Fact<T>> ifKnown(
+      Fact<N> name, Function<N, CompletableFuture<Fact<T>>> read) {
+    return name.found()
+        .map(read)
+        .orElseGet(() -> CompletableFuture.completedFuture(name.flatMap(none -> Fact.absent())));
   }
 
   /** One resource, with retries. A 404 makes it absent. */

@@ -12,7 +12,7 @@ import java.io.File;
 import java.nio.file.Files;
 import java.util.Optional;
 
-/** Reads a launch's image, and the source and requirements that stand in for parts of it. */
+/** Reads a launch's image, and the source and requirements that replace parts of it. */
 public final class ImageCollector {
   private static final String UNIX = "unix://";
 
@@ -42,7 +42,7 @@ public final class ImageCollector {
   }
 
   private static Fact<StoredImage> find(Cloud cloud, Launch launch, ImageRequest.Place place) {
-    String written = launch.image();
+    String written = launch.image().orNull();
     Optional<ImageName> name = launch.imageName();
     if (written == null || name.isEmpty()) {
       return Fact.unavailable(

@@ -25,8 +25,8 @@ import java.util.Optional;
 import org.apache.commons.io.FileUtils;
 
 /**
- * Reads what an image's files, or the source that stands in for them, mean for a launch. Equal
- * questions have equal answers, so each is worked out once a run and then kept in the cache.
+ * Reads what an image's files, or the source given instead, mean for a launch. Equal questions have
+ * equal answers, so each is worked out once a run and then kept in the cache.
  */
 final class ImageFiles {
   private static final Gap NO_LANGUAGE =
@@ -48,7 +48,7 @@ final class ImageFiles {
     this.cloud = cloud;
     this.stored = stored;
     this.request = request;
-    this.externalIp = Boolean.TRUE.equals(launch.externalIp());
+    this.externalIp = launch.externalIp().is(true);
     this.configured =
         stored
             .found()
@@ -57,7 +57,9 @@ final class ImageFiles {
                 new Template(
                     FileTree.unread(stored.gap().orElse(ImageEvidence.NO_IMAGE)), "/", Map.of()));
     this.stated =
-        Optional.ofNullable(launch.language())
+        launch
+            .language()
+            .found()
             .or(() -> stored.found().flatMap(image -> impliedLanguage(image.image(), configured)));
   }
 

@@ -53,7 +53,7 @@ public final class ConsoleLogs {
     return linesOf(parts(cloud, folder, files));
   }
 
-  /** The same for a reader who sees every line, and so must hear of any that are missing. */
+  /** The same for a command that prints every line, and so must say when some are missing. */
   public static List<LogLine> lines(Cloud cloud, GcsPath folder, Consumer<String> notices) {
     List<Fact<LogCondenser>> parts = parts(cloud, folder, files(cloud, folder));
     List<LogLine> lines = linesOf(parts);

@@ -124,7 +124,7 @@ public final class Jobs {
             () -> new Listing(cloud.reads().pages(call, enough), silent));
   }
 
-  /** The first messages of a job, which tell of its launch. They are not yet redacted. */
+  /** The first messages of a job, which describe its launch. They are not yet redacted. */
   public CompletableFuture<Fact<List<LogLine>>> messages(String region, JobId id) {
     // The message that names console_logs is not an error, so ask for everything.
     String path =

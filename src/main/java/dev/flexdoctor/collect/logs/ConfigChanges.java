@@ -38,7 +38,7 @@ public final class ConfigChanges {
     Launch launch = evidence.launch();
     List<String> projects =
         Streams.concat(
-                Stream.ofNullable(launch.project()),
+                launch.project().found().stream(),
                 evidence
                     .find(NETWORK)
                     .map(NetworkEvidence::name)

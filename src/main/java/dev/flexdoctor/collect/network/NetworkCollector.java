@@ -1,7 +1,5 @@
 package dev.flexdoctor.collect.network;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.collect.cloud.Reads;
 import dev.flexdoctor.collect.network.ComputeReader.Owned;
@@ -57,7 +55,7 @@ public final class NetworkCollector {
     return new NetworkCollector(
         launch,
         compute,
-        CloudDns.start(cloud, hostProject, requireNonNullElse(launch.project(), hostProject)),
+        CloudDns.start(cloud, hostProject, launch.project().orElse(hostProject)),
         new ProjectLists(
             compute.routes(false),
             PolicyRoutes.in(cloud, hostProject),
@@ -86,19 +84,18 @@ public final class NetworkCollector {
    * Blocks until every read has ended. A named subnet overrules a named network, as in Dataflow.
    */
   public static NetworkEvidence collect(Cloud cloud, Launch launch) {
-    String link = launch.subnetwork() != null ? launch.subnetwork() : launch.network();
+    String link = launch.subnetwork().or(launch.network()).orNull();
     if (link == null) {
-      return NetworkEvidence.unknown(
-          Gap.notGiven("The launcher's subnet is not known", "Pass --subnetwork or --network"));
+      return NetworkEvidence.unknown(launch.network().gap().orElseThrow());
     }
-    if (launch.project() == null && !link.contains("projects/")) {
+    if (!launch.project().isKnown() && !link.contains("projects/")) {
       return NetworkEvidence.unknown(
           Gap.notGiven("The network's project is not known", "Pass --project"));
     }
     Optional<NetworkEvidence> read =
-        launch.subnetwork() != null
+        launch.subnetwork().isKnown()
             ? launch.subnet().map(subnet -> start(cloud, launch, subnet.project()).from(subnet))
-            : NetworkName.parse(link, requireNonNullElse(launch.project(), ""))
+            : NetworkName.parse(link, launch.project().orElse(""))
                 .map(network -> start(cloud, launch, network.project()).from(network));
     return read.orElse(
         NetworkEvidence.unknown(
@@ -109,7 +106,7 @@ public final class NetworkCollector {
     CompletableFuture<Fact<Subnet>> subnet = compute.subnet(name);
     // The list of networks has a head start, and names the subnet's network a round trip sooner.
     CompletableFuture<Fact<List<Owned<String>>>> links =
-        name.project().equals(launch.project()) ? compute.subnetLinks() : new CompletableFuture<>();
+        launch.project().is(name.project()) ? compute.subnetLinks() : new CompletableFuture<>();
     CompletableFuture.anyOf(subnet, links).join();
     Optional<NetworkEvidence> read =
         links.getNow(Fact.absent()).found().orElse(List.of()).stream()
@@ -133,7 +130,7 @@ public final class NetworkCollector {
               "The id of project " + name.project() + " is not known",
               "Name the project by its id"));
     }
-    String region = launch.vmRegion().orElse(null);
+    String region = launch.vmRegion().orNull();
     CompletableFuture<Fact<Network>> network = compute.network(name, region);
     return gather(
         name, region, network, network.thenCompose(read -> automaticSubnet(name, region, read)));

@@ -74,11 +74,11 @@ public final class PlannedChanges {
     if (grant.matches()) {
       return mayReach(change, launch) ? grantOn(grant.group(1), change, names) : null;
     }
-    String account = launch.serviceAccount();
+    String account = launch.serviceAccount().orNull();
     return switch (type) {
       case "project" ->
           when(
-              change.does("create") && change.mayName("project_id", launch.project()),
+              change.does("create") && change.mayName("project_id", launch.project().orNull()),
               Subject.PROJECT);
       // Enabling them makes the default network, the default account and the service agent.
       case "project_service", "project_service_identity" ->
@@ -88,11 +88,7 @@ public final class PlannedChanges {
               Subject.PROJECT);
       case "dataflow_flex_template_job", "dataflow_job" ->
           when(
-              change
-                  .before("name")
-                  .text()
-                  .filter(name -> name.equals(launch.jobName()))
-                  .isPresent(),
+              change.before("name").text().filter(name -> launch.jobName().is(name)).isPresent(),
               Subject.JOB);
       case "service_account" ->
           when(
@@ -106,7 +102,7 @@ public final class PlannedChanges {
       case "compute_subnetwork" -> about(change, "name", names, Placeholder.SUBNET, Subject.SUBNET);
       case "compute_network" ->
           when(
-              launch.network() != null,
+              launch.network().isKnown(),
               about(change, "name", names, Placeholder.NETWORK, Subject.SUBNET));
       case "compute_shared_vpc_service_project" -> Subject.SUBNET;
       case "compute_route" -> about(change, "network", names, Placeholder.NETWORK, Subject.ROUTE);
@@ -150,7 +146,7 @@ public final class PlannedChanges {
   /** False only for a grant to one person, or to some other account of the user's own. */
   private static boolean mayReach(ResourceChange grant, Launch launch) {
     String member = grant.after("member").text().orElse("");
-    String account = launch.serviceAccount();
+    String account = launch.serviceAccount().orNull();
     boolean other =
         member.startsWith("serviceAccount:")
             && !member.startsWith("serviceAccount:service-")

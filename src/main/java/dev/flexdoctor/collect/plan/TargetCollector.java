@@ -17,7 +17,6 @@ import dev.flexdoctor.collect.cloud.Reads;
 import dev.flexdoctor.collect.cloud.Rest;
 import dev.flexdoctor.collect.cloud.Source;
 import dev.flexdoctor.evidence.Fact;
-import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.GcsPath;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.plan.Constraint;
@@ -42,8 +41,6 @@ public final class TargetCollector {
       List<CompletableFuture<Target.PolicyInEffect>> policies,
       CompletableFuture<Fact<List<Target.Quota>>> quotas) {}
 
-  private static final Gap NO_REGION = Gap.notGiven("The region is not known", "Pass --region");
-
   private final Cloud cloud;
   private final String project;
 
@@ -53,16 +50,21 @@ public final class TargetCollector {
   }
 
   /** Starts the reads that need no spec. */
-  public void start(@Nullable String region, @Nullable String jobName) {
-    var unused = List.of(projectReads(), namesakes(region, jobName), regionQuotas(region));
+  public void start(Launch requested) {
+    var unused =
+        List.of(
+            projectReads(),
+            namesakes(requested),
+            Reads.ifKnown(requested.region(), this::regionQuotas));
   }
 
   /** Blocks. The temp location is null unless it is in another bucket than the staging location. */
   public Target collect(Launch launch, Fact<String> staging, @Nullable String temp) {
     ProjectReads shared = projectReads();
-    CompletableFuture<Fact<Boolean>> mayActAs = mayActAs(launch.serviceAccount());
+    CompletableFuture<Fact<Boolean>> mayActAs =
+        Reads.ifKnown(launch.serviceAccount(), this::mayActAs);
     CompletableFuture<Fact<List<Target.Quota>>> quotas =
-        regionQuotas(launch.vmRegion().orElse(null));
+        Reads.ifKnown(launch.vmRegion(), this::regionQuotas);
     List<CompletableFuture<Target.BucketUse>> buckets = new ArrayList<>();
     staging.found().ifPresent(location -> buckets.add(bucket(true, location)));
     staging
@@ -78,7 +80,7 @@ public final class TargetCollector {
     return new Target(
         shared.mayCreateJobs().join(),
         mayActAs.join(),
-        namesakes(launch.region(), launch.jobName()).join(),
+        namesakes(launch).join(),
         buckets.stream().map(CompletableFuture::join).toList(),
         shared.policies().stream().map(CompletableFuture::join).toList(),
         List.of(quotas.join(), shared.quotas().join()));
@@ -116,10 +118,7 @@ public final class TargetCollector {
                     .getQuotasList()));
   }
 
-  private CompletableFuture<Fact<List<Target.Quota>>> regionQuotas(@Nullable String region) {
-    if (region == null) {
-      return unread(NO_REGION);
-    }
+  private CompletableFuture<Fact<List<Target.Quota>>> regionQuotas(String region) {
     Callable<List<Quota>> call =
         () ->
             HttpJsonRegionsStub.create(ComputeSettings.context(cloud))
@@ -155,14 +154,12 @@ public final class TargetCollector {
                     .toList());
   }
 
-  private CompletableFuture<Fact<Boolean>> mayActAs(@Nullable String account) {
-    return account == null
-        ? unread(Gap.notGiven("The service account is not known", "Pass --service-account-email"))
-        : callerHolds(
-            Api.IAM,
-            Rest.path("v1/projects/-/serviceAccounts/%s", account),
-            account,
-            "iam.serviceAccounts.actAs");
+  private CompletableFuture<Fact<Boolean>> mayActAs(String account) {
+    return callerHolds(
+        Api.IAM,
+        Rest.path("v1/projects/-/serviceAccounts/%s", account),
+        account,
+        "iam.serviceAccounts.actAs");
   }
 
   private CompletableFuture<Fact<Boolean>> callerHolds(
@@ -181,15 +178,16 @@ public final class TargetCollector {
                     .contains(permission));
   }
 
-  private CompletableFuture<Fact<List<Target.ActiveJob>>> namesakes(
-      @Nullable String region, @Nullable String name) {
-    if (region == null || name == null) {
-      return unread(
-          region == null
-              ? NO_REGION
-              : Gap.notGiven("The job's name is not known", "Pass JOB_NAME"));
-    }
-    return cloud.cache().once(new NameKey(project, region, name), () -> activeJobs(region, name));
+  private CompletableFuture<Fact<List<Target.ActiveJob>>> namesakes(Launch launch) {
+    return Reads.ifKnown(
+        launch.region(),
+        region ->
+            Reads.ifKnown(
+                launch.jobName(),
+                name ->
+                    cloud
+                        .cache()
+                        .once(new NameKey(project, region, name), () -> activeJobs(region, name))));
   }
 
   private CompletableFuture<Fact<List<Target.ActiveJob>>> activeJobs(String region, String name) {
@@ -227,9 +225,5 @@ public final class TargetCollector {
         .map(path -> new Buckets(cloud).bucket(path.bucket()))
         .orElseGet(() -> CompletableFuture.completedFuture(Fact.absent()))
         .thenApply(bucket -> new Target.BucketUse(staging, location, bucket));
-  }
-
-  private static <T> CompletableFuture<Fact<T>> unread(Gap gap) {
-    return CompletableFuture.completedFuture(Fact.unavailable(gap));
   }
 }

@@ -16,6 +16,7 @@ import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
 import dev.flexdoctor.collect.Json;
 import dev.flexdoctor.evidence.JobId;
+import dev.flexdoctor.evidence.Launch;
 import java.io.IOException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -49,6 +50,7 @@ public final class EvidenceJson implements TypeAdapterFactory {
         JobId.class,
         text ->
             JobId.find(text).orElseThrow(() -> new JsonParseException("a job id is malformed")));
+    gson.registerTypeAdapter(Launch.class, new LaunchJson());
     return gson.create();
   }
 
@@ -149,13 +151,13 @@ public final class EvidenceJson implements TypeAdapterFactory {
       }
       return value;
     }
+  }
 
-    private static @Nullable Object valueOf(RecordComponent part, Object record) {
-      try {
-        return part.getAccessor().invoke(record);
-      } catch (ReflectiveOperationException e) {
-        throw new LinkageError("evidence records are public", e);
-      }
+  static @Nullable Object valueOf(RecordComponent part, Object record) {
+    try {
+      return part.getAccessor().invoke(record);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("evidence records are public", e);
     }
   }
 }

@@ -51,7 +51,7 @@ public final class Timeline {
   /** The gap says why the launcher's lines would be missing even if it wrote some. */
   public Timeline(Launch launch, History history, Instant now, Optional<Gap> logsLost) {
     this.history = history;
-    this.transcript = Transcript.of(history.lines(), Optional.ofNullable(launch.jobId()));
+    this.transcript = Transcript.of(history.lines(), launch.jobId().found());
     this.ending = findEnding();
     this.silenceDoubt =
         history.saved() != null || history.jobLog().isAbsent()
@@ -266,7 +266,7 @@ public final class Timeline {
         entries.stream().anyMatch(entry -> entry.line().vmSettings().isPresent())
             && !transcript.has(Marker.VM_FAILED);
 
-    reach(Milestone.JOB_CREATED, launch.jobId() != null || ending == Ending.FAILED);
+    reach(Milestone.JOB_CREATED, launch.jobId().isKnown() || ending == Ending.FAILED);
     reach(
         Milestone.VM_CREATED,
         fromVm || vmAccepted || transcript.has(Marker.TIMED_OUT, Marker.RESULT_UNREADABLE));

@@ -50,7 +50,9 @@ public record Times(
     // If the audit log was read, it alone knows whether the VM exists yet.
     Optional<Instant> vmCreated = inserted.or(() -> timeOf(transcript, Marker.LAUNCH_ACCEPTED));
     Optional<Instant> stamped =
-        Optional.ofNullable(launch.jobId())
+        launch
+            .jobId()
+            .found()
             .filter(id -> history.saved() == null || history.saved().absoluteTimes())
             .flatMap(JobId::submission)
             .filter(

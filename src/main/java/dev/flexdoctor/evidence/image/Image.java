@@ -1,7 +1,5 @@
 package dev.flexdoctor.evidence.image;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.flexdoctor.evidence.Language;
 import dev.flexdoctor.evidence.Launch;
 import java.util.List;
@@ -27,7 +25,7 @@ public record Image(
 
   /** The platform of this launch's VM. */
   public static String platformFor(Launch launch) {
-    return ARM_MACHINE.matcher(requireNonNullElse(launch.machineType(), "")).matches()
+    return ARM_MACHINE.matcher(launch.machineType().orElse("")).matches()
         ? "linux/arm64"
         : "linux/amd64";
   }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Which of a job's lines are wanted. The filter lets Cloud Logging drop all that it safely can, and
- * {@link #keeps} has the last word.
+ * {@link #keeps} decides which lines are shown.
  *
  * @param streams empty for all of Dataflow's own logs
  * @param step a step, or a composite transform that holds steps

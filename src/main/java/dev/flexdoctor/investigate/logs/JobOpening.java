@@ -10,6 +10,7 @@ import dev.flexdoctor.collect.logs.LogFilter;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.GcsPath;
+import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.history.Job;
 import dev.flexdoctor.evidence.log.LogLine;
 import dev.flexdoctor.evidence.log.LogStream;
@@ -125,7 +126,12 @@ public final class JobOpening {
     asked.gap().filter(gap -> showsMessages || showsLauncher).map(Gap::sentence).ifPresent(notices);
     List<LogLine> messages = asked.found().orElse(List.of());
     Optional<GcsPath> folder =
-        LaunchNames.in(messages).toBuilder().jobId(job.id()).build().launchFolder();
+        Launch.builder()
+            .jobId(job.id())
+            .build()
+            .orElse(LaunchNames.in(messages))
+            .launchFolder()
+            .found();
     List<LogLine> console =
         folder
             .filter(path -> lacksLauncher(logged))

@@ -3,7 +3,8 @@ package dev.flexdoctor.logs.trace;
 import dev.flexdoctor.evidence.log.Marker;
 
 /**
- * Where a reader stands in a trace. The joiner and the parser step through lines in the same way.
+ * The position of a reader within a trace. The joiner and the parser step through lines in the same
+ * way.
  */
 enum TraceState {
   OUTSIDE,

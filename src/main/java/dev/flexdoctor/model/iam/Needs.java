@@ -23,11 +23,6 @@ import java.util.stream.Stream;
  */
 public record Needs(
     Launch launch, Fact<Project> project, Fact<Account> account, Fact<Bucket> bucket) {
-  public static final Gap NO_PROJECT = Gap.notGiven("The project is not known", "Pass --project");
-  public static final Gap NO_ACCOUNT =
-      Gap.notGiven("The launch's service account is not known", "Pass --service-account-email");
-  public static final Gap NO_STAGING =
-      Gap.notGiven("The staging location is not known", "Pass --staging-location");
 
   public static Needs of(Launch launch, AccessEvidence access) {
     return new Needs(launch, access.project(), access.account(), access.bucket());
@@ -41,10 +36,10 @@ public record Needs(
 
   /** Delete and list are not asked for: roles/dataflow.worker has neither. */
   public Fact<List<Question>> staging() {
-    if (launch.launchFolder().isEmpty()) {
-      return Fact.unavailable(NO_STAGING);
-    }
-    GcsPath result = launch.launchFolder().get().resolve("operation_result");
+    return launch.launchFolder().flatMap(folder -> staging(folder.resolve("operation_result")));
+  }
+
+  private Fact<List<Question>> staging(GcsPath result) {
     Resource resource = Resource.bucket(result.bucket());
     String object = resource.path() + "/objects/" + result.object();
     return principal()
@@ -78,10 +73,12 @@ public record Needs(
   }
 
   public Fact<List<Question>> logs() {
-    String own = launch.project();
-    return own == null
-        ? Fact.unavailable(NO_PROJECT)
-        : principal().map(email -> ask(email, Resource.project(own), own, Permission.WRITE_LOGS));
+    return launch
+        .project()
+        .flatMap(
+            own ->
+                principal()
+                    .map(email -> ask(email, Resource.project(own), own, Permission.WRITE_LOGS)));
   }
 
   /**
@@ -89,7 +86,7 @@ public record Needs(
    */
   public Fact<List<Question>> sharedSubnet() {
     if (launch.subnet().isEmpty()) {
-      return launch.network() != null && launch.subnetwork() == null
+      return launch.network().isKnown() && !launch.subnetwork().isKnown()
           ? Fact.absent()
           : Fact.unavailable(Gap.notGiven("The subnet is not known", "Pass --subnetwork"));
     }
@@ -115,7 +112,7 @@ public record Needs(
 
   /** Dataflow makes this bucket, in the job's project, when a launch first needs it. */
   public boolean usesDefaultBucket() {
-    return launch.launchFolder().stream()
+    return launch.launchFolder().found().stream()
         .map(GcsPath::bucket)
         .anyMatch(
             name ->
@@ -140,24 +137,25 @@ public record Needs(
 
   // The grants of an account that is gone say nothing more than that it is gone.
   private Fact<String> principal() {
-    String email = launch.serviceAccount();
-    if (email == null) {
-      return Fact.unavailable(NO_ACCOUNT);
-    }
-    return account.isAbsent()
-        ? Fact.unavailable(Gap.undecided(email + " does not exist", ""))
-        : Fact.of(email);
+    return launch
+        .serviceAccount()
+        .flatMap(
+            email ->
+                account.isAbsent()
+                    ? Fact.unavailable(Gap.undecided(email + " does not exist", ""))
+                    : Fact.of(email));
   }
 
   private Fact<String> bucketOwner() {
-    String own = launch.project();
     boolean inOwn =
         bucket.found().map(read -> isOwn(read.projectNumber())).orElseGet(this::usesDefaultBucket);
-    return own != null && inOwn ? Fact.of(own) : bucket.map(Bucket::projectNumber);
+    return launch.project().isKnown() && inOwn
+        ? launch.project()
+        : bucket.map(Bucket::projectNumber);
   }
 
   private boolean isOwn(String idOrNumber) {
-    return idOrNumber.equals(launch.project())
+    return launch.project().is(idOrNumber)
         || project
             .found()
             .filter(own -> own.id().equals(idOrNumber) || own.number().equals(idOrNumber))

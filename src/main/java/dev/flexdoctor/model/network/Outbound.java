@@ -67,7 +67,7 @@ public record Outbound(NetworkEvidence vpc, Launch launch) {
   }
 
   private Reachability publicAddress(Optional<Gap> detour) {
-    Boolean externalIp = launch.externalIp();
+    Boolean externalIp = launch.externalIp().orNull();
     if (Boolean.TRUE.equals(externalIp)) {
       return Reachability.open("The launcher has an external IP");
     }

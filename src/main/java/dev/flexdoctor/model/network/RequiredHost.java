@@ -44,7 +44,9 @@ public record RequiredHost(String name, int port, Milestone neededFor, boolean g
             })
         .or(
             () ->
-                Optional.ofNullable(launch.region())
+                launch
+                    .region()
+                    .found()
                     .map(
                         region ->
                             new RequiredHost(

@@ -17,7 +17,7 @@ record Targets(boolean excluded, @Nullable Gap doubt) {
   static Targets tags(String rule, List<String> wanted, Launch launch) {
     return among(
         wanted,
-        launch.networkTags(),
+        launch.networkTags().orNull(),
         () ->
             rule
                 + " applies only to VMs tagged "
@@ -27,7 +27,7 @@ record Targets(boolean excluded, @Nullable Gap doubt) {
   }
 
   static Targets accounts(String rule, List<String> wanted, Launch launch) {
-    String account = launch.serviceAccount();
+    String account = launch.serviceAccount().orNull();
     return among(
         wanted,
         account == null ? null : List.of(account),

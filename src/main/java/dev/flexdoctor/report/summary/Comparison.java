@@ -26,14 +26,13 @@ public final class Comparison {
 
   private static final List<Setting> SETTINGS =
       List.of(
-          new Setting("image", launch -> Optional.ofNullable(launch.image())),
-          new Setting("account", launch -> Optional.ofNullable(launch.serviceAccount())),
+          new Setting("image", launch -> launch.image().found()),
+          new Setting("account", launch -> launch.serviceAccount().found()),
           new Setting("subnet", launch -> launch.subnet().map(SubnetName::path)),
           new Setting(
-              "external IP",
-              launch -> Optional.ofNullable(launch.externalIp()).map(has -> has ? "yes" : "no")),
-          new Setting("launcher type", launch -> Optional.ofNullable(launch.machineType())),
-          new Setting("staging", launch -> Optional.ofNullable(launch.staging())));
+              "external IP", launch -> launch.externalIp().found().map(has -> has ? "yes" : "no")),
+          new Setting("launcher type", launch -> launch.machineType().found()),
+          new Setting("staging", launch -> launch.staging().found()));
 
   private Comparison() {}
 

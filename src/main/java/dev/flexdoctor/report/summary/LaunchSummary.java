@@ -99,8 +99,10 @@ public final class LaunchSummary {
     Launch launch = evidence.launch();
     String subject =
         "Launch"
-            + Optional.ofNullable(launch.jobName())
-                .or(() -> Optional.ofNullable(launch.jobId()).map(JobId::text))
+            + launch
+                .jobName()
+                .found()
+                .or(() -> launch.jobId().found().map(JobId::text))
                 .map(name -> " of " + Printable.line(name))
                 .orElse("");
     String after =

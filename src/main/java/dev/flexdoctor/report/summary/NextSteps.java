@@ -56,19 +56,19 @@ public final class NextSteps {
     List<Fix> steps = new ArrayList<>();
     String job =
         "{JOB_ID}"
-            + (launch.project() == null ? "" : " --project={PROJECT}")
-            + (launch.region() == null ? "" : " --region={REGION}");
+            + (!launch.project().isKnown() ? "" : " --project={PROJECT}")
+            + (!launch.region().isKnown() ? "" : " --region={REGION}");
     if (verdict == Verdict.HEALTHY && failedLater(history, timeline)) {
       steps.add(new Fix("See what the workers complain of.", "flexdoctor errors " + job));
     } else if (verdict == Verdict.INCONCLUSIVE && history.saved() != null) {
-      if (launch.jobId() != null) {
+      if (launch.jobId().isKnown()) {
         steps.add(
             new Fix(
                 "Someone with Viewer on the project can read the rest of the evidence.",
                 "flexdoctor diagnose " + job));
       }
     } else if (verdict == Verdict.INCONCLUSIVE) {
-      if (launch.image() == null
+      if (!launch.image().isKnown()
           && RemainingCauses.isSuspect(timeline, ImageCauses.IMAGE_NON_ROOT)) {
         steps.add(
             new Fix(
@@ -137,12 +137,14 @@ public final class NextSteps {
 
   public static Fix serialLogging(Launch launch) {
     String parameter =
-        launch.language() == null
-            ? Language.PYTHON.serialLoggingParameter()
-                + "=true (for Java, "
-                + Language.JAVA.serialLoggingParameter()
-                + "=true)"
-            : launch.language().serialLoggingParameter() + "=true";
+        launch
+            .language()
+            .map(language -> language.serialLoggingParameter() + "=true")
+            .orElse(
+                Language.PYTHON.serialLoggingParameter()
+                    + "=true (for Java, "
+                    + Language.JAVA.serialLoggingParameter()
+                    + "=true)");
     return Fix.advice(
         "Launch again with --parameters="
             + parameter
@@ -186,9 +188,9 @@ public final class NextSteps {
     String network =
         launch.subnet().isPresent()
             ? " --subnetwork=https://www.googleapis.com/compute/v1/projects/{HOST_PROJECT}/regions/{SUBNET_REGION}/subnetworks/{SUBNET}"
-            : launch.network() != null ? " --network={NETWORK}" : "";
+            : launch.network().isKnown() ? " --network={NETWORK}" : "";
     return network
-        + (Boolean.FALSE.equals(launch.externalIp()) ? " --disable-public-ips" : "")
-        + (launch.serviceAccount() == null ? "" : " --service-account-email={ACCOUNT}");
+        + (launch.externalIp().is(false) ? " --disable-public-ips" : "")
+        + (!launch.serviceAccount().isKnown() ? "" : " --service-account-email={ACCOUNT}");
   }
 }

@@ -49,11 +49,11 @@ public final class ReviewSummary {
 
   static String nameOf(Evidence evidence) {
     String address = evidence.require(PLAN).request().address();
-    String name = evidence.launch().jobName();
-    if (name == null) {
-      return address;
-    }
-    return address.isEmpty() ? name : name + " (" + address + ")";
+    return evidence
+        .launch()
+        .jobName()
+        .map(name -> address.isEmpty() ? name : name + " (" + address + ")")
+        .orElse(address);
   }
 
   private static String conclusion(Review review) {

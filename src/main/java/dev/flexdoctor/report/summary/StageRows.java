@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -101,12 +100,11 @@ public final class StageRows {
     if (stage != Stage.VM) {
       return "";
     }
-    Boolean externalIp = launch.externalIp();
     return Stream.of(
             launch.machineType(),
             launch.zone(),
-            externalIp == null ? null : externalIp ? "external IP" : "no external IP")
-        .filter(Objects::nonNull)
+            launch.externalIp().map(has -> has ? "external IP" : "no external IP"))
+        .flatMap(setting -> setting.found().stream())
         .collect(joining(", "));
   }
 }

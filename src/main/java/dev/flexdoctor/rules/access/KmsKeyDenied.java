@@ -26,7 +26,7 @@ public final class KmsKeyDenied {
 
   private static List<Outcome> check(RuleInput input) {
     AccessEvidence access = input.get(ACCESS);
-    String key = input.launch().kmsKey();
+    String key = input.launch().kmsKey().orNull();
     if (key == null) {
       return List.of();
     }

@@ -7,7 +7,6 @@ import static dev.flexdoctor.evidence.history.History.HISTORY;
 import static dev.flexdoctor.evidence.image.ImageEvidence.IMAGE;
 import static dev.flexdoctor.rules.image.ImageChecks.ifRead;
 import static dev.flexdoctor.rules.image.ImageChecks.quote;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Placeholder;
@@ -61,12 +60,12 @@ public final class LauncherCannotStart {
   }
 
   private static Outcome entrypoint(RuleInput input, Image image) {
-    Language language = input.launch().language();
+    Language language = input.launch().language().orNull();
     if (image.startsLauncher().filter(started -> started == language).isPresent()) {
       return new RuledOut(ENTRYPOINT_OVERRIDDEN, "The entrypoint is the launcher");
     }
     boolean kept =
-        requireNonNullElse(input.launch().experiments(), List.<String>of()).stream()
+        input.launch().experiments().orElse(List.<String>of()).stream()
             .anyMatch(KEEPS_ENTRYPOINT.asMatchPredicate());
     boolean unproven = language != null && language != Language.PYTHON;
     String entrypoint = image.entrypoint().isEmpty() ? "not set" : image.entrypoint();

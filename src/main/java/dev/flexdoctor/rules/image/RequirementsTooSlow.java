@@ -37,7 +37,7 @@ public final class RequirementsTooSlow {
 
   private static Outcome judgeDownload(RuleInput input, Requirements staged) {
     List<Reason> reasons = reasons(input, staged);
-    if (reasons.isEmpty() && input.launch().image() == null) {
+    if (reasons.isEmpty() && !input.launch().image().isKnown()) {
       return cleared(
           REQUIREMENTS_TOO_SLOW,
           staged.unread(),

@@ -205,7 +205,7 @@ final class Crash {
         .filter(
             bucket ->
                 error.contains("/upload/storage/v1/b/" + bucket + "/")
-                    || error.contains(evidence.launch().staging() + "/"))
+                    || error.contains(evidence.launch().staging().orNull() + "/"))
         .isPresent();
   }
 

@@ -99,7 +99,7 @@ public final class LiveProbes {
     String command =
         "flexdoctor check "
             + check
-            + (launch.jobId() != null
+            + (launch.jobId().isKnown()
                 ? names.fill(new Fix("", " {JOB_ID} --project={PROJECT}")).command()
                 : Shell.command(
                     " --subnetwork=%s", launch.subnet().map(SubnetName::url).orElse("SUBNET_URL")));

@@ -1,6 +1,5 @@
 package dev.flexdoctor.rules.network;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.flexdoctor.catalogue.Fix;
@@ -46,7 +45,7 @@ final class PathFixes {
       NetworkName network, Firewall.Denial denial, List<String> ranges, Launch launch) {
     FirewallPolicy policy = denial.policy();
     String to = String.join(",", ranges);
-    String account = requireNonNullElse(launch.serviceAccount(), "ACCOUNT");
+    String account = launch.serviceAccount().orElse("ACCOUNT");
     String text =
         "Ask the owners of rule "
             + (denial.rule().name().isEmpty()

@@ -36,7 +36,7 @@ public final class PrivateGoogleAccessOff {
   private PrivateGoogleAccessOff() {}
 
   private static List<Outcome> check(NetworkEvidence vpc, Launch launch) {
-    if (Boolean.TRUE.equals(launch.externalIp())) {
+    if (launch.externalIp().is(true)) {
       return ruledOut("The launcher has an external IP");
     }
     Subnet subnet = vpc.subnet().found().orElse(null);
@@ -65,7 +65,7 @@ public final class PrivateGoogleAccessOff {
     quotes.add(
         new Quote(
             "launch settings",
-            launch.externalIp() == null
+            !launch.externalIp().isKnown()
                 ? CloudNat.EXTERNAL_IP_UNKNOWN.reason()
                 : "The launcher has no external IP"));
     quotes.add(
@@ -82,7 +82,7 @@ public final class PrivateGoogleAccessOff {
     // That an endpoint needs the flag is documented but unconfirmed.
     boolean sure = nat instanceof Answer.No && detour.isEmpty() && !access.mayBeEndpoint(google);
     Certainty certainty =
-        launch.externalIp() == null
+        !launch.externalIp().isKnown()
             ? Certainty.SUSPECTED
             : sure ? Certainty.PROVEN : Certainty.PRESUMED;
     return List.of(

@@ -31,7 +31,7 @@ public final class SubnetInvalid {
   private SubnetInvalid() {}
 
   private static List<Outcome> check(NetworkEvidence vpc, Launch launch) {
-    String link = launch.subnetwork();
+    String link = launch.subnetwork().orNull();
     return List.of(link == null ? ofNetwork(vpc, launch) : ofSubnet(link, vpc, launch));
   }
 
@@ -46,7 +46,7 @@ public final class SubnetInvalid {
     }
     String region = launch.vmRegion().orElse(name.region());
     // A job's own region says little: its launch may have asked for workers elsewhere.
-    if (!region.equals(name.region()) && (launch.jobId() == null || launch.zone() != null)) {
+    if (!region.equals(name.region()) && (!launch.jobId().isKnown() || launch.zone().isKnown())) {
       return found(
           "Subnet "
               + name.name()
@@ -84,7 +84,7 @@ public final class SubnetInvalid {
   }
 
   private static Outcome ofNetwork(NetworkEvidence vpc, Launch launch) {
-    String link = launch.network();
+    String link = launch.network().orNull();
     NetworkName name = vpc.name();
     if (link != null && NetworkName.parse(link, "").isEmpty()) {
       return found(
@@ -109,6 +109,7 @@ public final class SubnetInvalid {
                 "autoCreateSubnetworks is false"));
     return launch
         .vmRegion()
+        .found()
         .filter(region -> network.localSubnets().size() == 1)
         .map(region -> new SubnetName(name.project(), region, network.localSubnets().get(0)))
         .map(

@@ -30,7 +30,7 @@ public final class CallerDenied {
                   check(
                       RequestCauses.CALLER_CANNOT_CREATE_JOB,
                       input.get(TARGET).callerMayCreateJobs(),
-                      "dataflow.jobs.create on " + input.launch().project(),
+                      "dataflow.jobs.create on " + input.launch().project().orNull(),
                       input));
 
   public static final Rule ACT_AS =
@@ -43,7 +43,7 @@ public final class CallerDenied {
                   check(
                       RequestCauses.CALLER_CANNOT_ACT_AS,
                       input.get(TARGET).callerMayActAs(),
-                      "iam.serviceAccounts.actAs on " + input.launch().serviceAccount(),
+                      "iam.serviceAccounts.actAs on " + input.launch().serviceAccount().orNull(),
                       input));
 
   private CallerDenied() {}

@@ -29,7 +29,7 @@ public final class JobNameConflict {
   private JobNameConflict() {}
 
   private static List<Outcome> check(RuleInput input) {
-    String name = input.launch().jobName();
+    String name = input.launch().jobName().orNull();
     boolean update = input.get(PLAN).request().update();
     Fact<List<Target.ActiveJob>> active = input.get(TARGET).namesakes();
     if (update && active.found().filter(List::isEmpty).isPresent()) {

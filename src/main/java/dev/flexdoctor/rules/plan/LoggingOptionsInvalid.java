@@ -72,7 +72,7 @@ public final class LoggingOptionsInvalid {
     Plan plan = input.get(PLAN);
     Launch launch = input.launch();
     Optional<ImageEvidence> image = input.find(IMAGE);
-    List<String> experiments = new ArrayList<>(requireNonNullElse(launch.experiments(), List.of()));
+    List<String> experiments = new ArrayList<>(launch.experiments().orElse(List.of()));
     plan.settings().stream()
         .filter(setting -> setting.is("experiments") || setting.is("experiment"))
         .forEach(
@@ -81,7 +81,7 @@ public final class LoggingOptionsInvalid {
                     Splitter.on(',').splitToList(requireNonNullElse(setting.value(), ""))));
     Sdk sdk =
         new Sdk(
-            image.map(ImageEvidence::language).orElse(launch.language()),
+            image.map(ImageEvidence::language).orElse(launch.language().orNull()),
             image.flatMap(read -> read.beamVersion().found()).orElse(null),
             experiments);
     List<Outcome> outcomes = new ArrayList<>();

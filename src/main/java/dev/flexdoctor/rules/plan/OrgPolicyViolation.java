@@ -13,6 +13,7 @@ import dev.flexdoctor.diagnosis.Outcome;
 import dev.flexdoctor.diagnosis.Quote;
 import dev.flexdoctor.engine.Rule;
 import dev.flexdoctor.engine.RuleInput;
+import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
 import dev.flexdoctor.evidence.Launch;
 import dev.flexdoctor.evidence.OrgPolicy;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** An organization policy forbids the launcher. Only those that Google documents block. */
 public final class OrgPolicyViolation {
@@ -70,7 +70,7 @@ public final class OrgPolicyViolation {
                         + (proven ? " forbids " : " may forbid ")
                         + subject(constraint, launch),
                     new Quote(
-                        "the policy in effect for " + launch.project(),
+                        "the policy in effect for " + launch.project().orNull(),
                         constraint.id() + " " + no.because()))
                 .withFix(
                     ResourceNames.of(launch)
@@ -92,15 +92,15 @@ public final class OrgPolicyViolation {
     if (constraint != Constraint.MANAGED_EXTERNAL_IP) {
       return new Answer.Unknown(gap);
     }
-    return Boolean.FALSE.equals(launch.externalIp())
+    return launch.externalIp().is(false)
         ? UNAFFECTED
         : new Answer.Unknown(
             gap.kind() == Gap.Kind.API_DISABLED ? Gap.undecided(gap.reason(), gap.remedy()) : gap);
   }
 
   private static Answer allows(Constraint constraint, OrgPolicy policy, Launch launch) {
-    List<String> experiments = launch.experiments();
-    String region = launch.vmRegion().orElse(null);
+
+    String region = launch.vmRegion().orNull();
     return switch (constraint) {
       // The values name instances, and no list can hold a launcher's name in advance.
       case EXTERNAL_IP ->
@@ -111,13 +111,14 @@ public final class OrgPolicyViolation {
       case MANAGED_EXTERNAL_IP -> externalIp(unlessEnforced(policy), launch.externalIp());
       case TRUSTED_IMAGES -> ListConstraint.allows(policy, value -> resource(value, IMAGE_PROJECT));
       case SHIELDED_VM ->
-          policy.enforced() && (experiments == null || !experiments.contains("enable_secure_boot"))
+          policy.enforced()
+                  && !launch.experiments().orElse(List.of()).contains("enable_secure_boot")
               ? new Answer.No("is enforced")
               : UNAFFECTED;
       case SHARED_SUBNETS ->
           launch
               .subnet()
-              .filter(subnet -> !subnet.project().equals(launch.project()))
+              .filter(subnet -> !launch.project().is(subnet.project()))
               .map(subnet -> ListConstraint.allows(policy, value -> resource(value, subnet.path())))
               .orElse(UNAFFECTED);
       case LOCATIONS ->
@@ -125,7 +126,7 @@ public final class OrgPolicyViolation {
               ? UNAFFECTED
               : ListConstraint.allows(policy, value -> location(value, region));
       case CUSTOMER_KEYS ->
-          launch.kmsKey() != null
+          launch.kmsKey().isKnown()
               ? UNAFFECTED
               : ListConstraint.allows(
                   policy,
@@ -141,16 +142,10 @@ public final class OrgPolicyViolation {
     return policy.enforced() ? new Answer.No("is enforced") : UNAFFECTED;
   }
 
-  private static Answer externalIp(Answer answer, @Nullable Boolean wanted) {
-    if (answer instanceof Answer.Yes || Boolean.FALSE.equals(wanted)) {
-      return UNAFFECTED;
-    }
-    return wanted != null
-        ? answer
-        : new Answer.Unknown(
-            Gap.notGiven(
-                "Whether the launcher has an external IP is not known",
-                "Pass --disable-public-ips if it has none"));
+  private static Answer externalIp(Answer answer, Fact<Boolean> wanted) {
+    return answer instanceof Answer.Yes || wanted.is(false)
+        ? UNAFFECTED
+        : wanted.gap().<Answer>map(Answer.Unknown::new).orElse(answer);
   }
 
   private static Cover resource(String value, String path) {

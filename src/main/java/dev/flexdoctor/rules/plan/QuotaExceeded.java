@@ -2,7 +2,6 @@ package dev.flexdoctor.rules.plan;
 
 import static dev.flexdoctor.catalogue.VmCauses.QUOTA_EXCEEDED;
 import static dev.flexdoctor.evidence.plan.Target.TARGET;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.flexdoctor.catalogue.Certainty;
 import dev.flexdoctor.catalogue.Fix;
@@ -42,7 +41,7 @@ public final class QuotaExceeded {
           continue;
         }
         boolean address = quota.metric().equals("IN_USE_ADDRESSES");
-        boolean guessed = quota.metric().equals("CPUS") && launch.machineType() == null;
+        boolean guessed = quota.metric().equals("CPUS") && !launch.machineType().isKnown();
         outcomes.add(
             input
                 .found(
@@ -70,7 +69,7 @@ public final class QuotaExceeded {
   }
 
   private static int needed(String metric, Launch launch) {
-    String machine = requireNonNullElse(launch.machineType(), USUAL_MACHINE);
+    String machine = launch.machineType().orElse(USUAL_MACHINE);
     String family = machine.replaceFirst("-.*", "");
     String pool =
         IN_GENERAL_POOL.contains(family) ? "CPUS" : family.toUpperCase(Locale.ROOT) + "_CPUS";
@@ -78,7 +77,7 @@ public final class QuotaExceeded {
       Matcher count = CPU_COUNT.matcher(machine);
       return count.find() ? Integer.parseInt(count.group(1)) : 1;
     }
-    boolean address = metric.equals("IN_USE_ADDRESSES") && Boolean.TRUE.equals(launch.externalIp());
+    boolean address = metric.equals("IN_USE_ADDRESSES") && launch.externalIp().is(true);
     return address || metric.equals("INSTANCES") ? 1 : 0;
   }
 }

@@ -53,7 +53,7 @@ public final class TemplateParametersInvalid {
                   new Quote("command line", refusal))
               .withFix(SEPARATE));
     }
-    String name = input.launch().jobName();
+    String name = input.launch().jobName().orNull();
     if (name != null && !JOB_NAME.matcher(name).matches()) {
       outcomes.add(
           input

@@ -224,7 +224,7 @@ class AccessRulesTest {
     "us-docker.pkg.dev/data-prod/typo/etl:1, open, true"
   })
   void imagesWithoutARepository(String image, String expected, boolean notFound) {
-    launch = launch.toBuilder().image(image).build();
+    launch = Launch.builder().image(image).build().orElse(launch);
     iam.missing("^artifactregistry/");
 
     assertThat(verdict(PULL)).startsWith(expected);
@@ -238,18 +238,20 @@ class AccessRulesTest {
     iam.missing("^storage/");
     assertThat(verdict("staging-bucket-missing")).isEqualTo("PROVEN");
     launch =
-        launch.toBuilder()
+        Launch.builder()
             .staging(new GcsPath("dataflow-staging-europe-west4-" + FakeIam.NUMBER, "staging"))
-            .build();
+            .build()
+            .orElse(launch);
     assertThat(outcomes()).allMatch(Outcome.RuledOut.class::isInstance);
   }
 
   @Test
   void onSharedVpcTheAgentNeedsTheSubnet() {
     launch =
-        launch.toBuilder()
+        Launch.builder()
             .subnetwork("projects/shared-infra/regions/europe-west4/subnetworks/etl")
-            .build();
+            .build()
+            .orElse(launch);
     assertThat(verdict("shared-vpc-denied")).startsWith("cleared");
     iam.subnetPolicy(grant("roles/compute.networkUser"));
     assertThat(verdict("shared-vpc-denied")).isEqualTo("PROVEN");
@@ -271,9 +273,10 @@ class AccessRulesTest {
   @Test
   void aDeletedDefaultAccountIsRecognised() {
     launch =
-        launch.toBuilder()
+        Launch.builder()
             .serviceAccount(FakeIam.NUMBER + "-compute@developer.gserviceaccount.com")
-            .build();
+            .build()
+            .orElse(launch);
     assertThat(verdict(ACCOUNT)).startsWith("cleared");
     // IAM hides a missing account behind a denial unless the request names its project.
     iam.missing("/serviceAccounts/");

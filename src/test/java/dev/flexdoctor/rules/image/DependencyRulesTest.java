@@ -146,7 +146,8 @@ class DependencyRulesTest {
 
   private String faults(FakeImage image, FakeVpc vpc) {
     Launch launch =
-        Judged.LAUNCH.toBuilder()
+        Launch.builder()
+            .image(FakeImage.NAME)
             .project(FakeCloud.PROJECT)
             .region(FakeVpc.REGION)
             .subnetwork(vpc.subnetUrl())

@@ -1,11 +1,12 @@
 package dev.flexdoctor.catalogue;
 
+import com.google.auto.value.AutoBuilder;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -57,78 +58,63 @@ public record Signature(
         null);
   }
 
+  @AutoBuilder
+  interface Builder {
+    Builder scopes(Set<SignatureScope> value);
+
+    Builder phrases(List<String> value);
+
+    Builder required(List<String> value);
+
+    Builder forbidden(List<String> value);
+
+    Builder naming(List<String> value);
+
+    Builder certainty(Certainty value);
+
+    Builder precedence(Precedence value);
+
+    Builder summary(@Nullable String value);
+
+    Builder fix(@Nullable Fix value);
+
+    Signature build();
+  }
+
   Signature alsoFrom(SignatureScope... more) {
-    Set<SignatureScope> all = EnumSet.copyOf(scopes);
-    all.addAll(List.of(more));
-    return new Signature(
-        all, phrases, required, forbidden, naming, certainty, precedence, summary, fix);
+    return copy().scopes(Sets.union(scopes, Set.of(more)).immutableCopy()).build();
   }
 
   Signature with(String pattern) {
-    return new Signature(
-        scopes,
-        phrases,
-        plus(required, pattern),
-        forbidden,
-        naming,
-        certainty,
-        precedence,
-        summary,
-        fix);
+    return copy().required(plus(required, pattern)).build();
   }
 
   Signature unless(String pattern) {
-    return new Signature(
-        scopes,
-        phrases,
-        required,
-        plus(forbidden, pattern),
-        naming,
-        certainty,
-        precedence,
-        summary,
-        fix);
+    return copy().forbidden(plus(forbidden, pattern)).build();
   }
 
   Signature naming(String... patterns) {
-    return new Signature(
-        scopes,
-        phrases,
-        required,
-        forbidden,
-        plus(naming, patterns),
-        certainty,
-        precedence,
-        summary,
-        fix);
+    return copy().naming(plus(naming, patterns)).build();
   }
 
   Signature only(Certainty weaker) {
-    return new Signature(
-        scopes, phrases, required, forbidden, naming, weaker, precedence, summary, fix);
+    return copy().certainty(weaker).build();
   }
 
   Signature ranked(Precedence place) {
-    return new Signature(
-        scopes, phrases, required, forbidden, naming, certainty, place, summary, fix);
+    return copy().precedence(place).build();
   }
 
   Signature says(String wording) {
-    return new Signature(
-        scopes, phrases, required, forbidden, naming, certainty, precedence, wording, fix);
+    return copy().summary(wording).build();
   }
 
   Signature fix(String text, String command) {
-    return new Signature(
-        scopes,
-        phrases,
-        required,
-        forbidden,
-        naming,
-        certainty,
-        precedence,
-        summary,
-        new Fix(text, command));
+    return copy().fix(new Fix(text, command)).build();
+  }
+
+  private Builder copy() {
+    return new AutoBuilder_Signature_Builder(this);
   }
 
   /**

@@ -41,8 +41,7 @@ public record Evidence(Instant collectedAt, Launch launch, Map<Part<?>, Fact<?>>
   public <T> Evidence withFact(Part<T> part, Fact<T> fact) {
     Map<Part<?>, Fact<?>> more = new LinkedHashMap<>(parts);
     more.put(part, fact);
-    Launch completed =
-        fact.found().orElse(null) instanceof ShowsSettings read ? read.complete(launch) : launch;
+    Launch completed = fact.orNull() instanceof ShowsSettings read ? read.complete(launch) : launch;
     return new Evidence(collectedAt, completed, Collections.unmodifiableMap(more));
   }
 

@@ -12,6 +12,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.collect.cloud.OrgPolicies;
+import dev.flexdoctor.collect.cloud.Reads;
 import dev.flexdoctor.collect.image.ImageRequest;
 import dev.flexdoctor.collect.network.LiveProber;
 import dev.flexdoctor.collect.program.PipDownload;
@@ -23,7 +24,6 @@ import dev.flexdoctor.evidence.Part;
 import dev.flexdoctor.evidence.Project;
 import dev.flexdoctor.evidence.SubnetName;
 import dev.flexdoctor.evidence.log.LogStream;
-import dev.flexdoctor.evidence.network.Probe;
 import dev.flexdoctor.model.network.RequiredHost;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,7 +31,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,11 +85,11 @@ public record CheckInvestigation(Cloud cloud, Evidence known) {
    */
   public Evidence probe(@Nullable String resolver, @Nullable Integer port, Duration timeout) {
     LiveProber prober = LiveProber.asking(resolver, timeout);
-    List<CompletableFuture<Probe>> probes =
-        RequiredHost.of(known.launch()).stream()
-            .map(host -> prober.probe(host.name(), requireNonNullElse(port, host.port())))
-            .toList();
-    return known.with(PROBES, probes.stream().map(CompletableFuture::join).toList());
+    return known.with(
+        PROBES,
+        Reads.joinAll(
+            RequiredHost.of(known.launch()).stream()
+                .map(host -> prober.probe(host.name(), requireNonNullElse(port, host.port())))));
   }
 
   /** Adds a timed run of the download that Beam would make with this image. */

@@ -20,6 +20,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Reads the parts of today's configuration that rules need, side by side. */
 public final class ConfigurationReads {
@@ -59,14 +60,13 @@ public final class ConfigurationReads {
   /** Blocks. A part without a collector is left to the caller. */
   static Evidence addTo(
       Evidence known, Collection<Part<?>> parts, Cloud cloud, ImageRequest image) {
-    List<CompletableFuture<UnaryOperator<Evidence>>> reads =
+    Stream<CompletableFuture<UnaryOperator<Evidence>>> reads =
         COLLECTORS.stream()
             .filter(collector -> parts.contains(collector.part()))
-            .map(collector -> Reads.fork(() -> collector.collect(cloud, known.launch(), image)))
-            .toList();
+            .map(collector -> Reads.fork(() -> collector.collect(cloud, known.launch(), image)));
     Evidence evidence = known;
-    for (CompletableFuture<UnaryOperator<Evidence>> read : reads) {
-      evidence = read.join().apply(evidence);
+    for (UnaryOperator<Evidence> addPart : Reads.joinAll(reads)) {
+      evidence = addPart.apply(evidence);
     }
     return evidence;
   }

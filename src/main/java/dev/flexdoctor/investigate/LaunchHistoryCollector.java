@@ -3,6 +3,7 @@ package dev.flexdoctor.investigate;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.flexdoctor.collect.CannotProceed;
+import dev.flexdoctor.collect.cloud.Buckets;
 import dev.flexdoctor.collect.cloud.Cloud;
 import dev.flexdoctor.collect.cloud.Reads;
 import dev.flexdoctor.collect.job.ConsoleLogs;
@@ -101,8 +102,7 @@ final class LaunchHistoryCollector {
     // Logging lags, and can be set to drop messages; the Dataflow API has them all.
     boolean logHasEnding =
         logged.stream().anyMatch(LaunchHistoryCollector::endsLaunch) && mentionsLauncher(logged);
-    List<LogLine> messages =
-        logHasEnding ? List.of() : pendingMessages.join().found().orElse(List.of());
+    List<LogLine> messages = logHasEnding ? List.of() : pendingMessages.join().orElse(List.of());
     LaunchLogs.Received vmLog =
         underStatedName(pendingVmLog.join(), Stream.concat(logged.stream(), messages.stream()));
     List<LogLine> lines =
@@ -157,7 +157,7 @@ final class LaunchHistoryCollector {
 
     Fact<GcsPath> folder = launch.launchFolder();
     CompletableFuture<Fact<List<History.LaunchFile>>> files =
-        Reads.ifKnown(folder, path -> ConsoleLogs.files(cloud, path));
+        Reads.ifKnown(folder, new Buckets(cloud)::filesIn);
     CompletableFuture<List<LogLine>> console =
         Reads.fork(
             () -> folder.map(path -> ConsoleLogs.lines(cloud, path, files)).orElse(List.of()));

@@ -86,10 +86,8 @@ public final class PlanInvestigation {
   public List<Evidence> collect(List<LaunchRequest> requests) {
     List<Evidence> collected = new ArrayList<>();
     for (List<LaunchRequest> batch : Lists.partition(requests, LAUNCHES_AT_ONCE)) {
-      batch.stream()
-          .map(request -> Reads.fork(() -> collect(request)))
-          .toList()
-          .forEach(started -> collected.add(started.join()));
+      collected.addAll(
+          Reads.joinAll(batch.stream().map(request -> Reads.fork(() -> collect(request)))));
     }
     return collected;
   }

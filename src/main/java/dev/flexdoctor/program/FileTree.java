@@ -31,7 +31,7 @@ public interface FileTree {
 
   /** Whether something is at this path, as far as can be told without a long download. */
   default boolean atHand(String path) {
-    return find(path).found().isPresent();
+    return find(path).isKnown();
   }
 
   /** A path as the user knows it. */
@@ -50,7 +50,7 @@ public interface FileTree {
     Fact<T> result = Fact.absent();
     for (A candidate : candidates) {
       Fact<T> answer = test.apply(candidate);
-      if (answer.found().isPresent()) {
+      if (answer.isKnown()) {
         return answer;
       }
       result = result.isAbsent() ? answer : result;

@@ -82,7 +82,7 @@ final class JavaSources {
       unread = text.gap().orElse(unread);
       if (++parsed > MAX_FILES) {
         unread = Gap.undecided("Only " + MAX_FILES + " of the folder's Java files were read", "");
-      } else if (text.found().isPresent() && !parse(text.found().get(), folder.display(path))) {
+      } else if (text.isKnown() && !parse(text.found().get(), folder.display(path))) {
         unread =
             Gap.undecided(folder.display(path) + " is not valid Java, or nests too deeply", "");
       }

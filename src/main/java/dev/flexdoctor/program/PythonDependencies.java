@@ -65,9 +65,9 @@ final class PythonDependencies {
         staged.flatMap(path -> requirements(given, path, indexInDoubt));
     Fact<Version> installed = files.search(BEAM).flatMap(path -> ProgramReader.version(BEAM, path));
     return new Dependencies(
-        installed.found().isPresent() ? installed : pinnedBeam().map(Fact::of).orElse(installed),
+        installed.isKnown() ? installed : pinnedBeam().map(Fact::of).orElse(installed),
         requirements,
-        installed.found().isPresent()
+        installed.isKnown()
             ? files.search(GCP_EXTRA)
             : Fact.unavailable(
                 installed.gap().orElse(Gap.undecided("Beam was not found in the image", ""))),
@@ -100,9 +100,7 @@ final class PythonDependencies {
           add(tree, path, content);
           boolean cached =
               indexInDoubt
-                  && FileTree.first(CACHES, cache -> files.search(cache, 1, Fact::of))
-                      .found()
-                      .isPresent();
+                  && FileTree.first(CACHES, cache -> files.search(cache, 1, Fact::of)).isKnown();
           return new Requirements(
               tree.display(path),
               List.copyOf(packages),

@@ -118,18 +118,18 @@ public final class AccessCollector {
   private CompletableFuture<Fact<Account>> account(
       String email, CompletableFuture<Fact<Project>> project) {
     String owner = ownerOf(email, project);
+    String path = Rest.path("v1/projects/%s/serviceAccounts/%s", owner, email);
+    Source source =
+        new Source(
+            Api.IAM,
+            "service account " + email,
+            "iam.serviceAccounts.get (roles/iam.serviceAccountViewer)");
     return cloud
         .reads()
         .get(
-            new Source(
-                Api.IAM,
-                "service account " + email,
-                "iam.serviceAccounts.get (roles/iam.serviceAccountViewer)"),
+            source,
             () -> {
-              Json read =
-                  cloud
-                      .rest()
-                      .get(Api.IAM, Rest.path("v1/projects/%s/serviceAccounts/%s", owner, email));
+              Json read = cloud.rest().get(Api.IAM, path);
               return new Account(email, read.required("projectId"), read.flag("disabled"));
             });
   }
@@ -150,7 +150,7 @@ public final class AccessCollector {
 
   // A grant on a managed folder matters only where the bucket and its project give none.
   private Policies withManagedFolders(Policies read, Needs needs) {
-    List<Question> staging = needs.staging().found().orElse(List.of());
+    List<Question> staging = needs.staging().orElse(List.of());
     boolean possible =
         needs.bucket().found().map(Bucket::uniformAccess).orElse(!needs.bucket().isAbsent());
     if (!possible
@@ -162,7 +162,7 @@ public final class AccessCollector {
     Fact<List<Resource>> folders =
         policies.managedFoldersOver(launch.launchFolder().found().orElseThrow()).join();
     Stream<Policy> theirs =
-        folders.found().orElse(List.of()).stream().map(policies::policy).toList().stream()
+        folders.orElse(List.of()).stream().map(policies::policy).toList().stream()
             .map(policy -> concerning(staging, policy.join()));
     return withRoles(
         new Policies(
@@ -190,7 +190,7 @@ public final class AccessCollector {
       question.project().found().ifPresent(projects::add);
     }
     read.stream()
-        .flatMap(policy -> policy.bindings().found().orElse(List.of()).stream())
+        .flatMap(policy -> policy.bindings().orElse(List.of()).stream())
         .flatMap(binding -> binding.members().stream())
         .flatMap(member -> Members.basicRole(member).stream())
         .forEach(basic -> projects.add(basic.project()));

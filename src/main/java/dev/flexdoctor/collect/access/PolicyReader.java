@@ -24,15 +24,15 @@ import dev.flexdoctor.evidence.access.Resource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Reads allow policies, deny policies and ancestries, each once a run. */
 final class PolicyReader {
   private record AllowKey(Resource resource) {}
 
   private record DenyKey(Resource resource) {}
-
-  private record AncestryKey(String project) {}
 
   private final Cloud cloud;
   private final Reads reads;
@@ -45,10 +45,9 @@ final class PolicyReader {
   CompletableFuture<Policies.Policy> policy(Resource resource) {
     CompletableFuture<Fact<List<DenyRule>>> denyRules =
         resource.takesDenyPolicies()
-            ? cloud.cache().once(new DenyKey(resource), () -> denyRules(resource))
+            ? cloud.once(new DenyKey(resource), () -> denyRules(resource))
             : CompletableFuture.completedFuture(Fact.absent());
     return cloud
-        .cache()
         .once(new AllowKey(resource), () -> bindings(resource))
         .thenCombine(denyRules, (allow, deny) -> new Policies.Policy(resource, allow, deny));
   }
@@ -58,13 +57,9 @@ final class PolicyReader {
     CompletableFuture<Policies.Policy> own = policy(Resource.project(project));
     return Reads.fork(
         () -> {
-          List<CompletableFuture<Policies.Policy>> started = new ArrayList<>(List.of(own));
-          ancestors(project)
-              .join()
-              .found()
-              .orElse(List.of())
-              .forEach(above -> started.add(policy(above)));
-          return started.stream().map(CompletableFuture::join).toList();
+          List<CompletableFuture<Policies.Policy>> above =
+              ancestors(project).join().orElse(List.of()).stream().map(this::policy).toList();
+          return Reads.joinAll(Stream.concat(Stream.of(own), above.stream()));
         });
   }
 
@@ -76,24 +71,13 @@ final class PolicyReader {
             "the folders above " + project,
             "resourcemanager.projects.get on " + project + " (roles/browser)");
     String path = Rest.path("v1/projects/%s:getAncestry", project);
-    return cloud
-        .cache()
-        .once(
-            new AncestryKey(project),
-            () ->
-                reads.query(
-                    source,
-                    () -> {
-                      List<Json> line =
-                          cloud
-                              .rest()
-                              .post(Api.CLOUDRESOURCEMANAGER, path, new JsonObject())
-                              .list("ancestor");
-                      // The first is the project itself, so an empty line is malformed.
-                      return line.subList(1, line.size()).stream()
-                          .map(PolicyReader::ancestor)
-                          .toList();
-                    }));
+    Callable<Json> call = () -> cloud.rest().post(Api.CLOUDRESOURCEMANAGER, path, new JsonObject());
+    return cloud.once(source, () -> reads.query(source, () -> above(call.call().list("ancestor"))));
+  }
+
+  // The first is the project itself, so an empty line is malformed.
+  private static List<Resource> above(List<Json> line) {
+    return line.subList(1, line.size()).stream().map(PolicyReader::ancestor).toList();
   }
 
   /** The managed folders that hold a folder, or are that folder. The client library has no call. */

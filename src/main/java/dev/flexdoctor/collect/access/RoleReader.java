@@ -11,6 +11,7 @@ import com.google.gson.JsonParseException;
 import dev.flexdoctor.collect.Json;
 import dev.flexdoctor.collect.cloud.Api;
 import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.Reads;
 import dev.flexdoctor.collect.cloud.Source;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.access.Permission;
@@ -18,12 +19,12 @@ import dev.flexdoctor.evidence.access.Policies;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** Reads which of a launch's permissions a role holds. */
 final class RoleReader {
-  private record RoleKey(String name) {}
 
   private static final int MAX_ROLES = 150;
 
@@ -52,31 +53,18 @@ final class RoleReader {
 
   /** Blocks. Roles past the limit are left out, and so count as unread. */
   List<Policies.Role> read(Stream<String> names) {
-    return names.distinct().limit(MAX_ROLES).map(this::role).toList().stream()
-        .map(CompletableFuture::join)
-        .toList();
+    return Reads.joinAll(names.distinct().limit(MAX_ROLES).map(this::role));
   }
 
   private CompletableFuture<Policies.Role> role(String name) {
     Source source = new Source(Api.IAM, "the role " + name, "iam.roles.get (roles/iam.roleViewer)");
     List<Permission> usual = USUAL.get(name);
+    Callable<List<Permission>> call =
+        () -> permissions(cloud.rest().get(Api.IAM, "v1/" + PolicyReader.escaped(name)));
     return cloud
-        .cache()
-        .once(
-            new RoleKey(name),
-            () ->
-                cloud
-                    .reads()
-                    .get(
-                        source,
-                        () ->
-                            permissions(
-                                cloud.rest().get(Api.IAM, "v1/" + PolicyReader.escaped(name))))
-                    .thenApply(
-                        read ->
-                            new Policies.Role(
-                                name,
-                                usual != null && read.gap().isPresent() ? Fact.of(usual) : read)));
+        .once(source, () -> cloud.reads().get(source, call))
+        .thenApply(read -> usual != null && read.gap().isPresent() ? Fact.of(usual) : read)
+        .thenApply(held -> new Policies.Role(name, held));
   }
 
   private static List<Permission> permissions(Json role) {

@@ -3,7 +3,9 @@ package dev.flexdoctor.collect.access;
 import com.google.gson.Gson;
 import dev.flexdoctor.collect.cloud.Api;
 import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.Reads;
 import dev.flexdoctor.collect.cloud.Source;
+import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.access.AccessEvidence;
 import dev.flexdoctor.evidence.access.Question;
 import dev.flexdoctor.evidence.access.Resource;
@@ -12,7 +14,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Asks Policy Troubleshooter, which can see into groups and tags. */
 final class Troubleshooter {
@@ -24,11 +27,11 @@ final class Troubleshooter {
 
   /** Blocks. It is often switched off or unsure, and then has no opinion. */
   static List<AccessEvidence.Opinion> ask(Cloud cloud, List<Question> questions, Instant time) {
-    return questions.stream()
-        .map(question -> cloud.reads().query(SOURCE, () -> opinion(cloud, question, time)))
-        .toList()
-        .stream()
-        .flatMap(answer -> answer.join().found().flatMap(Function.identity()).stream())
+    Stream<CompletableFuture<Fact<Optional<AccessEvidence.Opinion>>>> answers =
+        questions.stream()
+            .map(question -> cloud.reads().query(SOURCE, () -> opinion(cloud, question, time)));
+    return Reads.joinAll(answers).stream()
+        .flatMap(answer -> answer.orElse(Optional.empty()).stream())
         .toList();
   }
 

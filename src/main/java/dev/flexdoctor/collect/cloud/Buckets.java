@@ -17,10 +17,10 @@ import com.google.cloud.storage.StorageOptions;
 import dev.flexdoctor.evidence.Bucket;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.GcsPath;
+import dev.flexdoctor.evidence.history.History;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -28,9 +28,6 @@ import java.util.function.Function;
 
 /** Reads Cloud Storage. */
 public final class Buckets {
-  public record StoredObject(GcsPath path, long size, Instant written) {}
-
-  private record BucketKey(String name) {}
 
   private final Cloud cloud;
 
@@ -44,27 +41,19 @@ public final class Buckets {
             Api.STORAGE,
             "bucket " + name,
             "storage.buckets.get on gs://" + name + " (roles/storage.legacyBucketReader)");
-    return cloud
-        .cache()
-        .once(
-            new BucketKey(name),
-            () ->
-                cloud
-                    .reads()
-                    .get(
-                        source,
-                        () -> {
-                          BucketInfo bucket = client().get(name);
-                          if (bucket == null) {
-                            throw new ApiFailure(404, "no such bucket");
-                          }
-                          BucketInfo.IamConfiguration iam = bucket.getIamConfiguration();
-                          return new Bucket(
-                              name,
-                              requireNonNull(bucket.getProject()).toString(),
-                              iam != null
-                                  && Boolean.TRUE.equals(iam.isUniformBucketLevelAccessEnabled()));
-                        }));
+    return cloud.once(source, () -> cloud.reads().get(source, () -> describe(name)));
+  }
+
+  private Bucket describe(String name) throws ApiFailure {
+    BucketInfo bucket = client().get(name);
+    if (bucket == null) {
+      throw new ApiFailure(404, "no such bucket");
+    }
+    BucketInfo.IamConfiguration iam = bucket.getIamConfiguration();
+    return new Bucket(
+        name,
+        requireNonNull(bucket.getProject()).toString(),
+        iam != null && Boolean.TRUE.equals(iam.isUniformBucketLevelAccessEnabled()));
   }
 
   /** The bucket's IAM policy with its conditions, converted before it leaves the read. */
@@ -84,7 +73,8 @@ public final class Buckets {
                         .getIamPolicy(name, Storage.BucketSourceOption.requestedPolicyVersion(3))));
   }
 
-  public CompletableFuture<Fact<List<StoredObject>>> objectsUnder(GcsPath folder) {
+  /** Each is named by its path within the folder. */
+  public CompletableFuture<Fact<List<History.LaunchFile>>> filesIn(GcsPath folder) {
     Source source =
         new Source(
             Api.STORAGE,
@@ -102,11 +92,11 @@ public final class Buckets {
               }
               Page<Blob> page =
                   client().list(folder.bucket(), options.toArray(Storage.BlobListOption[]::new));
-              List<StoredObject> objects = new ArrayList<>();
+              List<History.LaunchFile> objects = new ArrayList<>();
               for (Blob blob : page.getValues()) {
                 objects.add(
-                    new StoredObject(
-                        new GcsPath(folder.bucket(), blob.getName()),
+                    new History.LaunchFile(
+                        blob.getName().substring(folder.object().length() + 1),
                         blob.getSize(),
                         blob.getCreateTimeOffsetDateTime().toInstant()));
               }

@@ -20,7 +20,6 @@ import java.util.regex.Pattern;
 
 /** One run's access to Google Cloud: its settings, connections, deadline, cache and rate limit. */
 public final class Cloud {
-  private record ProjectKey(String idOrNumber) {}
 
   private static final Pattern NUMBER_IN_LINK = Pattern.compile("(?<=projects/)\\d+(?=/)");
 
@@ -171,19 +170,17 @@ public final class Cloud {
             Api.CLOUDRESOURCEMANAGER,
             "project " + idOrNumber,
             "resourcemanager.projects.get on " + idOrNumber + " (roles/browser)");
-    return cache.once(
-        new ProjectKey(idOrNumber),
-        () ->
-            reads.query(
-                source,
-                () -> {
-                  Json project =
-                      rest().get(Api.CLOUDRESOURCEMANAGER, Rest.path("v3/projects/%s", idOrNumber));
-                  return new Project(
-                      project.required("projectId"),
-                      project.required("name").substring("projects/".length()),
-                      project.optional("parent").orElse(null));
-                }));
+    String path = Rest.path("v3/projects/%s", idOrNumber);
+    return once(
+        source,
+        () -> reads.query(source, () -> projectOf(rest().get(Api.CLOUDRESOURCEMANAGER, path))));
+  }
+
+  private static Project projectOf(Json project) {
+    return new Project(
+        project.required("projectId"),
+        project.required("name").substring("projects/".length()),
+        project.optional("parent").orElse(null));
   }
 
   /** Makes a client library's client once, on the first thread that asks: they are slow to load. */
@@ -215,8 +212,9 @@ public final class Cloud {
     return reads;
   }
 
-  public ReadCache cache() {
-    return cache;
+  /** Starts a read once, however many collectors or jobs ask. The key is a record that names it. */
+  public <T> CompletableFuture<T> once(Record key, Supplier<CompletableFuture<T>> read) {
+    return cache.once(key, read);
   }
 
   RateLimit loggingLimit() {

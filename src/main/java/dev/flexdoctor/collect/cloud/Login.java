@@ -37,8 +37,7 @@ public final class Login {
   }
 
   // Without a quota project, a user's log reads share one quota with all gcloud users, and the
-  // other two
-  // APIs refuse a user.
+  // other two APIs refuse a user.
   private static final Set<Api> CHARGED =
       Set.of(Api.LOGGING, Api.POLICYTROUBLESHOOTER, Api.ORGPOLICY);
 

@@ -69,7 +69,7 @@ public final class LongRead {
       Reads reads = cloud.withNewDeadline().reads();
       Fact<Reads.Page<T>> page =
           reads.lengthy(source, () -> reads.retrying(() -> call.fetch(token))).join();
-      answered |= page.found().isPresent();
+      answered |= page.isKnown();
       Optional<Gap> passing =
           page.gap()
               .filter(gap -> gap.kind() == Gap.Kind.FAILED || gap.kind() == Gap.Kind.TIMED_OUT);

@@ -6,13 +6,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** Starts each read once, however many collectors or jobs ask for it. */
-public final class ReadCache {
+final class ReadCache {
   private final Map<Record, CompletableFuture<?>> started = new HashMap<>();
 
-  /** The key is a record that names the read. */
   @SuppressWarnings("unchecked") // a key's type fixes the type of its read
-  public synchronized <T> CompletableFuture<T> once(
-      Record key, Supplier<CompletableFuture<T>> read) {
+  synchronized <T> CompletableFuture<T> once(Record key, Supplier<CompletableFuture<T>> read) {
     // Not computeIfAbsent: starting one read may start another.
     CompletableFuture<T> answer = (CompletableFuture<T>) started.get(key);
     if (answer == null) {

@@ -21,6 +21,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Runs reads side by side under one deadline, and turns every failure into an unavailable fact. The
@@ -238,5 +239,10 @@ public final class Reads {
               .thenCompose(due -> due ? expiring(work, timeLeft, late) : work);
     }
     return work;
+  }
+
+  /** Starts them all before it waits for any. */
+  public static <T> List<T> joinAll(Stream<CompletableFuture<T>> reads) {
+    return reads.toList().stream().map(CompletableFuture::join).toList();
   }
 }

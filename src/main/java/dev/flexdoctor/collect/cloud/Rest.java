@@ -57,15 +57,16 @@ public final class Rest {
   /** The pages of a list method, whose items are in the given field. */
   public <T> Reads.PageCall<T> pages(Api api, String path, String field, Function<Json, T> parse) {
     return token -> {
-      Json page =
-          get(
-              api,
-              token.isEmpty()
-                  ? path
-                  : path + (path.contains("?") ? "&" : "?") + path("pageToken=%s", token));
+      Json page = page(api, path, token);
       return new Reads.Page<>(
           page.list(field).stream().map(parse).toList(), page.text("nextPageToken"));
     };
+  }
+
+  /** One page of a list method: the first, if the token is empty. */
+  public Json page(Api api, String path, String token) throws IOException {
+    String separator = path.contains("?") ? "&" : "?";
+    return get(api, token.isEmpty() ? path : path + separator + path("pageToken=%s", token));
   }
 
   private HttpURLConnection request(Api api, String path) throws IOException {

@@ -52,7 +52,7 @@ public final class ImageCollector {
     }
     if (place != ImageRequest.Place.REGISTRY) {
       Fact<StoredImage> local = findInEngine(cloud, written);
-      if (place == ImageRequest.Place.ENGINE || local.found().isPresent()) {
+      if (place == ImageRequest.Place.ENGINE || local.isKnown()) {
         return local;
       }
     }

@@ -65,13 +65,12 @@ final class ImageFiles {
 
   /** Blocks until it is done, or until the cloud's deadline. */
   ImageEvidence read() {
-    StoredImage image = stored.found().orElse(null);
+    StoredImage image = stored.orNull();
     if (image == null || request.depth() == ImageRequest.Depth.CONFIG) {
       return read(configured);
     }
     Key key = new Key(image.digests(), stated, externalIp, request);
     return cloud
-        .cache()
         .once(key, () -> Reads.fork(() -> cachedOrRead(key, image)))
         .join()
         .withImage(Fact.of(image.image()));

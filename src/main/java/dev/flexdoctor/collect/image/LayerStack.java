@@ -84,7 +84,7 @@ final class LayerStack implements FileTree {
 
   @Override
   public boolean atHand(String path) {
-    return follow(path).found().isPresent();
+    return follow(path).isKnown();
   }
 
   @Override

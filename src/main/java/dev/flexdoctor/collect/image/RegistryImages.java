@@ -51,9 +51,8 @@ final class RegistryImages {
 
   /** Reads the manifest and the configuration once, however often it is asked. */
   CompletableFuture<Fact<StoredImage>> find(String platform) {
-    return cloud
-        .cache()
-        .once(new Key(name, platform), () -> cloud.reads().get(source, () -> read(platform)));
+    return cloud.once(
+        new Key(name, platform), () -> cloud.reads().get(source, () -> read(platform)));
   }
 
   private StoredImage read(String platform) throws IOException {

@@ -74,11 +74,8 @@ final class RegistryLayers {
     return new Slice(
         turn,
         () ->
-            cloud
-                .cache()
-                .once(
-                    new NamesKey(layer.digest()),
-                    () -> cached ? fromCache(layer) : download(layer)),
+            cloud.once(
+                new NamesKey(layer.digest()), () -> cached ? fromCache(layer) : download(layer)),
         () -> download(layer).join());
   }
 
@@ -92,7 +89,7 @@ final class RegistryLayers {
   }
 
   private CompletableFuture<Fact<Layer>> download(Descriptor layer) {
-    return cloud.cache().once(new DownloadKey(layer.digest(), kept), () -> withinBudget(layer));
+    return cloud.once(new DownloadKey(layer.digest(), kept), () -> withinBudget(layer));
   }
 
   // The cache calls it for one layer at a time.

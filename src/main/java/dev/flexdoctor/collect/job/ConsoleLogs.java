@@ -4,6 +4,7 @@ import com.google.common.io.ByteStreams;
 import dev.flexdoctor.collect.Progress;
 import dev.flexdoctor.collect.cloud.Buckets;
 import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.Reads;
 import dev.flexdoctor.collect.logfile.LogFiles;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Gap;
@@ -18,34 +19,13 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** Reads a launch's folder in Cloud Storage: what was written there, and the launcher's own log. */
+/** Reads the launcher's own log from the launch's folder in Cloud Storage. */
 public final class ConsoleLogs {
   private static final String NAME = "console_logs";
   private static final long MAX_BYTES = 200_000_000;
   private static final int MAX_PARTS = 20;
 
   private ConsoleLogs() {}
-
-  public static CompletableFuture<Fact<List<History.LaunchFile>>> files(
-      Cloud cloud, GcsPath folder) {
-    return new Buckets(cloud)
-        .objectsUnder(folder)
-        .thenApply(
-            listed ->
-                listed.map(
-                    objects ->
-                        objects.stream()
-                            .map(
-                                object ->
-                                    new History.LaunchFile(
-                                        object
-                                            .path()
-                                            .object()
-                                            .substring(folder.object().length() + 1),
-                                        object.size(),
-                                        object.written()))
-                            .toList()));
-  }
 
   /** The lines, not yet redacted. */
   public static List<LogLine> lines(
@@ -55,7 +35,7 @@ public final class ConsoleLogs {
 
   /** The same for a command that prints every line, and so must say when some are missing. */
   public static List<LogLine> lines(Cloud cloud, GcsPath folder, Consumer<String> notices) {
-    List<Fact<LogCondenser>> parts = parts(cloud, folder, files(cloud, folder));
+    List<Fact<LogCondenser>> parts = parts(cloud, folder, new Buckets(cloud).filesIn(folder));
     List<LogLine> lines = linesOf(parts);
     for (Fact<LogCondenser> part : parts) {
       part.gap().map(Gap::sentence).ifPresent(notices);
@@ -93,9 +73,7 @@ public final class ConsoleLogs {
                         .limit(MAX_PARTS)
                         .toList())
             .orElse(List.of(NAME));
-    List<CompletableFuture<Fact<LogCondenser>>> parts =
-        names.stream().map(name -> read(cloud, folder.resolve(name))).toList();
-    return parts.stream().map(CompletableFuture::join).toList();
+    return Reads.joinAll(names.stream().map(name -> read(cloud, folder.resolve(name))));
   }
 
   private static CompletableFuture<Fact<LogCondenser>> read(Cloud cloud, GcsPath object) {

@@ -16,6 +16,7 @@ import dev.flexdoctor.evidence.log.LogStream;
 import dev.flexdoctor.evidence.log.Severity;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
@@ -31,32 +32,21 @@ public final class Jobs {
   private record JobKey(String project, String region, JobId id) {}
 
   private final Cloud cloud;
+  private final Reads reads;
   private final String project;
 
   public Jobs(Cloud cloud, String project) {
     this.cloud = cloud;
+    this.reads = cloud.reads();
     this.project = project;
   }
 
   public CompletableFuture<Fact<Job>> get(String region, JobId id) {
-    return cloud
-        .cache()
-        .once(
-            new JobKey(project, region, id),
-            () ->
-                cloud
-                    .reads()
-                    .get(
-                        source("job " + id, "dataflow.jobs.get"),
-                        () ->
-                            jobOf(
-                                cloud
-                                    .rest()
-                                    .get(
-                                        Api.DATAFLOW,
-                                        Rest.path(
-                                            "v1b3/projects/%s/locations/%s/jobs/%s",
-                                            project, region, id.text())))));
+    String path = Rest.path("v1b3/projects/%s/locations/%s/jobs/%s", project, region, id.text());
+    Source source = source("job " + id, "dataflow.jobs.get");
+    return cloud.once(
+        new JobKey(project, region, id),
+        () -> reads.get(source, () -> jobOf(cloud.rest().get(Api.DATAFLOW, path))));
   }
 
   /** Looks in every region. Absent only if every region answered. */
@@ -66,27 +56,19 @@ public final class Jobs {
             "ALL",
             jobs ->
                 foundElsewhere.getAsBoolean() || jobs.stream().anyMatch(job -> job.id().equals(id)))
-        .thenApply(
-            listed ->
-                listed.flatMap(
-                    listing ->
-                        listing.jobs().stream()
-                            .filter(job -> job.id().equals(id))
-                            .findFirst()
-                            .map(Fact::of)
-                            .orElseGet(
-                                () ->
-                                    listing.silentRegions().isEmpty()
-                                        ? Fact.absent()
-                                        : Fact.unavailable(
-                                            new Gap(
-                                                Gap.Kind.FAILED,
-                                                "Dataflow did not answer for "
-                                                    + String.join(", ", listing.silentRegions()),
-                                                "Pass --region")))));
+        .thenApply(listed -> listed.flatMap(listing -> listing.find(id)));
   }
 
-  public record Listing(List<Job> jobs, Set<String> silentRegions) {}
+  public record Listing(List<Job> jobs, Set<String> silentRegions) {
+    private Fact<Job> find(JobId id) {
+      Optional<Job> found = jobs.stream().filter(job -> job.id().equals(id)).findFirst();
+      if (found.isPresent() || silentRegions.isEmpty()) {
+        return found.map(Fact::of).orElse(Fact.absent());
+      }
+      String reason = "Dataflow did not answer for " + String.join(", ", silentRegions);
+      return Fact.unavailable(new Gap(Gap.Kind.FAILED, reason, "Pass --region"));
+    }
+  }
 
   /**
    * Lists jobs, newest first, until there are enough.
@@ -100,28 +82,19 @@ public final class Jobs {
         region == null
             ? Rest.path("v1b3/projects/%s/jobs:aggregated", project)
             : Rest.path("v1b3/projects/%s/locations/%s/jobs", project, region);
+    String fields = "nextPageToken,failedLocation,jobs(" + JOB_FIELDS + ")";
+    String query = path + Rest.path("?filter=%s&pageSize=1000&fields=%s", filter, fields);
     Set<String> silent = new TreeSet<>();
     Reads.PageCall<Job> call =
         token -> {
-          Json page =
-              cloud
-                  .rest()
-                  .get(
-                      Api.DATAFLOW,
-                      path
-                          + Rest.path(
-                              "?filter=%s&pageSize=1000&fields=%s",
-                              filter, "nextPageToken,failedLocation,jobs(" + JOB_FIELDS + ")")
-                          + (token.isEmpty() ? "" : Rest.path("&pageToken=%s", token)));
+          Json page = cloud.rest().page(Api.DATAFLOW, query, token);
           page.list("failedLocation").forEach(location -> silent.add(location.text("name")));
           return new Reads.Page<>(
               page.list("jobs").stream().map(this::jobOf).toList(), page.text("nextPageToken"));
         };
-    return cloud
-        .reads()
-        .steps(
-            source("the jobs of " + project, "dataflow.jobs.list"),
-            () -> new Listing(cloud.reads().pages(call, enough), silent));
+    return reads.steps(
+        source("the jobs of " + project, "dataflow.jobs.list"),
+        () -> new Listing(reads.pages(call, enough), silent));
   }
 
   /** The first messages of a job, which describe its launch. They are not yet redacted. */
@@ -131,16 +104,11 @@ public final class Jobs {
         Rest.path(
             "v1b3/projects/%s/locations/%s/jobs/%s/messages?minimumImportance=JOB_MESSAGE_DEBUG&pageSize=500",
             project, region, id.text());
-    return cloud
-        .reads()
-        .steps(
-            source("the messages of job " + id, "dataflow.messages.list"),
-            () ->
-                cloud
-                    .reads()
-                    .pages(
-                        cloud.rest().pages(Api.DATAFLOW, path, "jobMessages", Jobs::messageOf),
-                        messages -> messages.size() >= 500));
+    Reads.PageCall<LogLine> pages =
+        cloud.rest().pages(Api.DATAFLOW, path, "jobMessages", Jobs::messageOf);
+    return reads.steps(
+        source("the messages of job " + id, "dataflow.messages.list"),
+        () -> reads.pages(pages, messages -> messages.size() >= 500));
   }
 
   private Source source(String what, String permission) {

@@ -95,7 +95,7 @@ public final class LaunchLogs {
                             Lists.reverse(fromEnd.received()).stream())
                         .distinct()
                         .toList(),
-                    whole.found().orElse(true) ? whole.gap() : Optional.of(ONLY_ENDS)));
+                    whole.orElse(true) ? whole.gap() : Optional.of(ONLY_ENDS)));
   }
 
   /** Says whether the two ends met. */

@@ -7,6 +7,8 @@ import com.google.cloud.audit.AuditLog;
 import com.google.common.collect.Streams;
 import com.google.logging.v2.LogEntry;
 import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.Reads;
+import dev.flexdoctor.collect.cloud.Source;
 import dev.flexdoctor.evidence.Evidence;
 import dev.flexdoctor.evidence.Fact;
 import dev.flexdoctor.evidence.Launch;
@@ -20,6 +22,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -56,19 +59,14 @@ public final class ConfigChanges {
                 LogFilter.streams(List.of(LogStream.AUDIT)),
                 LogFilter.quote(NETWORK_METHODS + "|" + ACCESS_METHODS),
                 LogFilter.quote(launched.toString()));
-    return cloud
-        .reads()
-        .steps(
-            CloudLogging.source("the changes since the launch", String.join(", ", projects)),
-            () ->
-                latestOfEach(
-                    cloud
-                        .reads()
-                        .pages(
-                            new CloudLogging(cloud)
-                                .entries(projects, filter, true, ConfigChanges::changeOf),
-                            changes -> latestOfEach(changes).size() == Subject.values().length)))
-        .join();
+    Reads reads = cloud.reads();
+    Source source =
+        CloudLogging.source("the changes since the launch", String.join(", ", projects));
+    Reads.PageCall<ConfigChange> pages =
+        new CloudLogging(cloud).entries(projects, filter, true, ConfigChanges::changeOf);
+    Predicate<List<ConfigChange>> enough =
+        changes -> latestOfEach(changes).size() == Subject.values().length;
+    return reads.steps(source, () -> latestOfEach(reads.pages(pages, enough))).join();
   }
 
   private static List<ConfigChange> latestOfEach(List<ConfigChange> newestFirst) {

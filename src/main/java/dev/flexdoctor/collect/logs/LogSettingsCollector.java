@@ -21,7 +21,7 @@ public final class LogSettingsCollector {
 
   /** Reads them once, however often it is called. */
   public static CompletableFuture<Fact<LogSettings>> start(Cloud cloud, String project) {
-    return cloud.cache().once(new Key(project), () -> Reads.fork(() -> collect(cloud, project)));
+    return cloud.once(new Key(project), () -> Reads.fork(() -> collect(cloud, project)));
   }
 
   private static Fact<LogSettings> collect(Cloud cloud, String project) {
@@ -33,64 +33,42 @@ public final class LogSettingsCollector {
                 + project
                 + " (roles/logging.viewer)");
     Reads reads = cloud.reads();
+    Rest rest = cloud.rest();
+    String parent = Rest.path("v2/projects/%s/", project);
     CompletableFuture<Fact<List<Json>>> older =
         reads.list(
-            source,
-            cloud
-                .rest()
-                .pages(
-                    Api.LOGGING,
-                    Rest.path("v2/projects/%s/exclusions", project),
-                    "exclusions",
-                    json -> json));
+            source, rest.pages(Api.LOGGING, parent + "exclusions", "exclusions", json -> json));
     CompletableFuture<Fact<Duration>> retention =
         reads.query(
             source,
-            () ->
-                Duration.ofDays(
-                    Long.parseLong(
-                        cloud
-                            .rest()
-                            .get(
-                                Api.LOGGING,
-                                Rest.path(
-                                    "v2/projects/%s/locations/global/buckets/_Default", project))
-                            .required("retentionDays"))));
+            () -> retentionOf(rest.get(Api.LOGGING, parent + "locations/global/buckets/_Default")));
     Fact<LogSettings> sink =
         reads
             .query(
                 source,
-                () -> {
-                  Json read =
-                      cloud
-                          .rest()
-                          .get(Api.LOGGING, Rest.path("v2/projects/%s/sinks/_Default", project));
-                  List<LogSettings.Exclusion> exclusions =
-                      Stream.concat(
-                              read.list("exclusions").stream(),
-                              older.join().found().orElse(List.of()).stream())
-                          .filter(exclusion -> !exclusion.flag("disabled"))
-                          .map(
-                              exclusion ->
-                                  new LogSettings.Exclusion(
-                                      exclusion.text("name"), exclusion.text("filter")))
-                          .distinct()
-                          .toList();
-                  return new LogSettings(
-                      exclusions,
-                      !read.flag("disabled")
-                          && read.required("destination").endsWith("/buckets/_Default"),
-                      null);
-                })
+                () -> ofSink(rest.get(Api.LOGGING, parent + "sinks/_Default"), older.join()))
             .join();
     return older
         .join()
         .flatMap(unused -> sink)
         .map(
-            settings ->
+            read ->
                 new LogSettings(
-                    settings.exclusions(),
-                    settings.defaultSinkOn(),
-                    retention.join().found().orElse(null)));
+                    read.exclusions(), read.defaultSinkOn(), retention.join().orNull()));
+  }
+
+  private static Duration retentionOf(Json bucket) {
+    return Duration.ofDays(Long.parseLong(bucket.required("retentionDays")));
+  }
+
+  private static LogSettings ofSink(Json sink, Fact<List<Json>> olderExclusions) {
+    return new LogSettings(
+        Stream.concat(sink.list("exclusions").stream(), olderExclusions.orElse(List.of()).stream())
+            .filter(it -> !it.flag("disabled"))
+            .map(it -> new LogSettings.Exclusion(it.text("name"), it.text("filter")))
+            .distinct()
+            .toList(),
+        !sink.flag("disabled") && sink.required("destination").endsWith("/buckets/_Default"),
+        null);
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.flexdoctor.collect.Json;
 import dev.flexdoctor.collect.cloud.Api;
 import dev.flexdoctor.collect.cloud.Cloud;
+import dev.flexdoctor.collect.cloud.Reads;
 import dev.flexdoctor.collect.cloud.Rest;
 import dev.flexdoctor.collect.cloud.Source;
 import dev.flexdoctor.evidence.Fact;
@@ -83,7 +84,7 @@ final class CloudDns implements DnsData {
     List<ListedZone> own =
         network.project().equals(launchProject)
             ? List.of()
-            : zonesIn(launchProject).join().found().orElse(List.of());
+            : zonesIn(launchProject).join().orElse(List.of());
     return zonesIn(network.project())
         .join()
         .map(
@@ -195,15 +196,8 @@ final class CloudDns implements DnsData {
             Api.DNS,
             what + " in " + project,
             "dns." + resource + ".list in " + project + " (roles/dns.reader)");
-    return cloud
-        .cache()
-        .once(
-            new ListKey(url),
-            () ->
-                cloud.listIn(
-                    project,
-                    source,
-                    token -> cloud.rest().pages(Api.DNS, url, field, parse).fetch(token)));
+    Reads.PageCall<T> pages = token -> cloud.rest().pages(Api.DNS, url, field, parse).fetch(token);
+    return cloud.once(new ListKey(url), () -> cloud.listIn(project, source, pages));
   }
 
   private static @Nullable String opaque(Json zone) {

@@ -32,6 +32,7 @@ import dev.flexdoctor.evidence.network.Router;
 import dev.flexdoctor.evidence.network.Subnet;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -42,17 +43,17 @@ final class ComputeReader {
   /** An item of a project-wide list, with a link to the network that it belongs to. */
   record Owned<T>(String network, T item) {}
 
-  private record NetworksKey(String project) {}
-
   // Routes into 10.0.0.0/8 are the ones that come in thousands, and lead neither to Google nor to
   // the internet. RE2 has no lookahead.
   private static final String OUTSIDE_TEN = "destRange eq \"([^1]|1[^0]|10[^.]).*\"";
 
   private final Cloud cloud;
+  private final Reads reads;
   private final String project;
 
   ComputeReader(Cloud cloud, String project) {
     this.cloud = cloud;
+    this.reads = cloud.reads();
     this.project = project;
   }
 
@@ -79,173 +80,145 @@ final class ComputeReader {
 
   /** The links to every subnet of the project, each with its network's. Read once. */
   CompletableFuture<Fact<List<Owned<String>>>> subnetLinks() {
-    return cloud
-        .cache()
-        .once(
-            new NetworksKey(project),
-            () ->
-                cloud
-                    .reads()
-                    .list(
-                        source("networks", "networks.list"),
-                        token -> {
-                          var request = ListNetworksRequest.newBuilder().setProject(project);
-                          var page =
-                              HttpJsonNetworksStub.create(context())
-                                  .listCallable()
-                                  .call(
-                                      (token.isEmpty() ? request : request.setPageToken(token))
-                                          .build());
-                          return new Reads.Page<>(
-                              page.getItemsList().stream()
-                                  .flatMap(
-                                      network ->
-                                          network.getSubnetworksList().stream()
-                                              .map(link -> new Owned<>(network.getName(), link)))
-                                  .toList(),
-                              page.getNextPageToken());
-                        }));
+    Source source = source("networks", "networks.list");
+    return cloud.once(source, () -> reads.list(source, this::subnetLinks));
+  }
+
+  private Reads.Page<Owned<String>> subnetLinks(String token) throws IOException {
+    var request = ListNetworksRequest.newBuilder().setProject(project);
+    var page =
+        HttpJsonNetworksStub.create(context())
+            .listCallable()
+            .call((token.isEmpty() ? request : request.setPageToken(token)).build());
+    List<Owned<String>> links = new ArrayList<>();
+    for (var network : page.getItemsList()) {
+      network.getSubnetworksList().forEach(link -> links.add(new Owned<>(network.getName(), link)));
+    }
+    return new Reads.Page<>(links, page.getNextPageToken());
   }
 
   CompletableFuture<Fact<Subnet>> subnet(SubnetName name) {
-    return cloud
-        .reads()
-        .get(
-            source("subnet " + name.name(), "subnetworks.get"),
-            () ->
-                ComputeResources.subnet(
-                    name,
-                    HttpJsonSubnetworksStub.create(context())
-                        .getCallable()
-                        .call(
-                            GetSubnetworkRequest.newBuilder()
-                                .setProject(project)
-                                .setRegion(name.region())
-                                .setSubnetwork(name.name())
-                                .build())));
+    return reads.get(
+        source("subnet " + name.name(), "subnetworks.get"),
+        () ->
+            ComputeResources.subnet(
+                name,
+                HttpJsonSubnetworksStub.create(context())
+                    .getCallable()
+                    .call(
+                        GetSubnetworkRequest.newBuilder()
+                            .setProject(project)
+                            .setRegion(name.region())
+                            .setSubnetwork(name.name())
+                            .build())));
   }
 
   CompletableFuture<Fact<Network>> network(NetworkName name, @Nullable String region) {
-    return cloud
-        .reads()
-        .get(
-            source("network " + name.name(), "networks.get"),
-            () ->
-                ComputeResources.network(
-                    HttpJsonNetworksStub.create(context())
-                        .getCallable()
-                        .call(
-                            GetNetworkRequest.newBuilder()
-                                .setProject(project)
-                                .setNetwork(name.name())
-                                .build()),
-                    region));
+    return reads.get(
+        source("network " + name.name(), "networks.get"),
+        () ->
+            ComputeResources.network(
+                HttpJsonNetworksStub.create(context())
+                    .getCallable()
+                    .call(
+                        GetNetworkRequest.newBuilder()
+                            .setProject(project)
+                            .setNetwork(name.name())
+                            .build()),
+                region));
   }
 
   CompletableFuture<Fact<List<Owned<Route>>>> routes(boolean all) {
-    return cloud
-        .reads()
-        .list(
-            source("routes", "routes.list"),
-            token -> {
-              var request = ListRoutesRequest.newBuilder().setProject(project);
-              if (!all) {
-                request.setFilter(OUTSIDE_TEN);
-              }
-              var page =
-                  HttpJsonRoutesStub.create(context())
-                      .listCallable()
-                      .call((token.isEmpty() ? request : request.setPageToken(token)).build());
-              return new Reads.Page<>(
-                  page.getItemsList().stream()
-                      .filter(route -> Set.of("", "ACTIVE").contains(route.getRouteStatus()))
-                      .map(route -> new Owned<>(route.getNetwork(), ComputeResources.route(route)))
-                      .toList(),
-                  page.getNextPageToken());
-            });
+    return reads.list(
+        source("routes", "routes.list"),
+        token -> {
+          var request = ListRoutesRequest.newBuilder().setProject(project);
+          if (!all) {
+            request.setFilter(OUTSIDE_TEN);
+          }
+          var page =
+              HttpJsonRoutesStub.create(context())
+                  .listCallable()
+                  .call((token.isEmpty() ? request : request.setPageToken(token)).build());
+          return new Reads.Page<>(
+              page.getItemsList().stream()
+                  .filter(route -> Set.of("", "ACTIVE").contains(route.getRouteStatus()))
+                  .map(route -> new Owned<>(route.getNetwork(), ComputeResources.route(route)))
+                  .toList(),
+              page.getNextPageToken());
+        });
   }
 
   /** Of every region: with global routing, a router anywhere can supply a route. */
   CompletableFuture<Fact<List<Owned<Router>>>> routers() {
-    return cloud
-        .reads()
-        .list(
-            source("Cloud Routers", "routers.list"),
-            token -> {
-              var request = AggregatedListRoutersRequest.newBuilder().setProject(project);
-              var page =
-                  HttpJsonRoutersStub.create(context())
-                      .aggregatedListCallable()
-                      .call((token.isEmpty() ? request : request.setPageToken(token)).build());
-              return new Reads.Page<>(
-                  page.getItemsMap().values().stream()
-                      .flatMap(region -> region.getRoutersList().stream())
-                      .map(
-                          router ->
-                              new Owned<>(router.getNetwork(), ComputeResources.router(router)))
-                      .toList(),
-                  page.getNextPageToken());
-            });
+    return reads.list(
+        source("Cloud Routers", "routers.list"),
+        token -> {
+          var request = AggregatedListRoutersRequest.newBuilder().setProject(project);
+          var page =
+              HttpJsonRoutersStub.create(context())
+                  .aggregatedListCallable()
+                  .call((token.isEmpty() ? request : request.setPageToken(token)).build());
+          return new Reads.Page<>(
+              page.getItemsMap().values().stream()
+                  .flatMap(region -> region.getRoutersList().stream())
+                  .map(router -> new Owned<>(router.getNetwork(), ComputeResources.router(router)))
+                  .toList(),
+              page.getNextPageToken());
+        });
   }
 
   CompletableFuture<Fact<List<Owned<String>>>> apiEndpoints() {
-    return cloud
-        .reads()
-        .list(
-            source("Private Service Connect endpoints", "globalForwardingRules.list"),
-            token -> {
-              var request = ListGlobalForwardingRulesRequest.newBuilder().setProject(project);
-              var page =
-                  HttpJsonGlobalForwardingRulesStub.create(context())
-                      .listCallable()
-                      .call((token.isEmpty() ? request : request.setPageToken(token)).build());
-              return new Reads.Page<>(
-                  page.getItemsList().stream()
-                      .filter(ComputeReader::leadsToGoogleApis)
-                      .map(rule -> new Owned<>(rule.getNetwork(), rule.getIPAddress()))
-                      .toList(),
-                  page.getNextPageToken());
-            });
+    return reads.list(
+        source("Private Service Connect endpoints", "globalForwardingRules.list"),
+        token -> {
+          var request = ListGlobalForwardingRulesRequest.newBuilder().setProject(project);
+          var page =
+              HttpJsonGlobalForwardingRulesStub.create(context())
+                  .listCallable()
+                  .call((token.isEmpty() ? request : request.setPageToken(token)).build());
+          return new Reads.Page<>(
+              page.getItemsList().stream()
+                  .filter(ComputeReader::leadsToGoogleApis)
+                  .map(rule -> new Owned<>(rule.getNetwork(), rule.getIPAddress()))
+                  .toList(),
+              page.getNextPageToken());
+        });
   }
 
   /** Only the regional answer has regional policies; either has all the rest. */
   CompletableFuture<Fact<Firewalls>> firewalls(NetworkName name, @Nullable String region) {
     CompletableFuture<Fact<List<FirewallPolicy>>> global =
-        cloud
-            .reads()
-            .query(
-                source("the firewall of network " + name.name(), "networks.getEffectiveFirewalls"),
-                () ->
-                    EffectiveFirewalls.of(
-                        name,
-                        HttpJsonNetworksStub.create(context())
-                            .getEffectiveFirewallsCallable()
-                            .call(
-                                GetEffectiveFirewallsNetworkRequest.newBuilder()
-                                    .setProject(project)
-                                    .setNetwork(name.name())
-                                    .build())));
+        reads.query(
+            source("the firewall of network " + name.name(), "networks.getEffectiveFirewalls"),
+            () ->
+                EffectiveFirewalls.of(
+                    name,
+                    HttpJsonNetworksStub.create(context())
+                        .getEffectiveFirewallsCallable()
+                        .call(
+                            GetEffectiveFirewallsNetworkRequest.newBuilder()
+                                .setProject(project)
+                                .setNetwork(name.name())
+                                .build())));
     CompletableFuture<Fact<List<FirewallPolicy>>> regional =
         region == null
             ? CompletableFuture.completedFuture(Fact.unavailable(NetworkCollector.NO_REGION))
-            : cloud
-                .reads()
-                .query(
-                    source(
-                        "the regional firewall policies of network " + name.name(),
-                        "networks.getRegionEffectiveFirewalls"),
-                    () ->
-                        EffectiveFirewalls.of(
-                            name,
-                            HttpJsonRegionNetworkFirewallPoliciesStub.create(context())
-                                .getEffectiveFirewallsCallable()
-                                .call(
-                                    GetEffectiveFirewallsRegionNetworkFirewallPolicyRequest
-                                        .newBuilder()
-                                        .setProject(project)
-                                        .setRegion(region)
-                                        .setNetwork(name.path())
-                                        .build())));
+            : reads.query(
+                source(
+                    "the regional firewall policies of network " + name.name(),
+                    "networks.getRegionEffectiveFirewalls"),
+                () ->
+                    EffectiveFirewalls.of(
+                        name,
+                        HttpJsonRegionNetworkFirewallPoliciesStub.create(context())
+                            .getEffectiveFirewallsCallable()
+                            .call(
+                                GetEffectiveFirewallsRegionNetworkFirewallPolicyRequest.newBuilder()
+                                    .setProject(project)
+                                    .setRegion(region)
+                                    .setNetwork(name.path())
+                                    .build())));
     return global.thenCombine(regional, EffectiveFirewalls::merge);
   }
 

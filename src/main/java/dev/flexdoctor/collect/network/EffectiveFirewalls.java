@@ -58,7 +58,7 @@ final class EffectiveFirewalls {
     return Fact.of(
         new Firewalls(
             Stream.of(global, regional)
-                .flatMap(answer -> answer.found().orElse(List.of()).stream())
+                .flatMap(answer -> answer.orElse(List.of()).stream())
                 .distinct()
                 .toList(),
             regional.gap().orElse(null)));

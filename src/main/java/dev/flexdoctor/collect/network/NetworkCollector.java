@@ -109,7 +109,7 @@ public final class NetworkCollector {
         launch.project().is(name.project()) ? compute.subnetLinks() : new CompletableFuture<>();
     CompletableFuture.anyOf(subnet, links).join();
     Optional<NetworkEvidence> read =
-        links.getNow(Fact.absent()).found().orElse(List.of()).stream()
+        links.getNow(Fact.absent()).orElse(List.of()).stream()
             .filter(link -> link.item().endsWith(name.path()))
             .findFirst()
             .map(link -> new NetworkName(name.project(), link.network()))
@@ -118,7 +118,7 @@ public final class NetworkCollector {
                 network ->
                     gather(
                         network, name.region(), compute.network(network, name.region()), subnet));
-    return read.filter(unused -> subnet.join().found().isPresent())
+    return read.filter(unused -> subnet.join().isKnown())
         .orElseGet(() -> NetworkEvidence.withoutNetwork(subnet.join()));
   }
 
@@ -164,16 +164,13 @@ public final class NetworkCollector {
       CompletableFuture<Fact<Subnet>> subnet) {
     CompletableFuture<Fact<Firewalls>> firewalls = compute.firewalls(name, region);
     List<Lookup> lookups =
-        Stream.concat(
-                RequiredHost.of(launch).stream().map(RequiredHost::name),
-                Stream.of(RequiredHost.PACKAGE_INDEX))
-            .map(host -> Reads.fork(() -> VpcResolver.lookUp(dns, name, host)))
-            .toList()
-            .stream()
-            .map(CompletableFuture::join)
-            .toList();
+        Reads.joinAll(
+            Stream.concat(
+                    RequiredHost.of(launch).stream().map(RequiredHost::name),
+                    Stream.of(RequiredHost.PACKAGE_INDEX))
+                .map(host -> Reads.fork(() -> VpcResolver.lookUp(dns, name, host))));
     Fact<List<String>> endpoints = within(name, lists.apiEndpoints());
-    AddressSet unrouted = TEN.minus(AddressSet.of(endpoints.found().orElse(List.of())));
+    AddressSet unrouted = TEN.minus(AddressSet.of(endpoints.orElse(List.of())));
     boolean needsAllRoutes =
         lookups.stream().anyMatch(lookup -> unrouted.overlaps(AddressSet.of(lookup.addresses())));
     if (network.join().isAbsent()) {

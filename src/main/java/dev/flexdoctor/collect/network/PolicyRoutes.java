@@ -14,7 +14,6 @@ import java.util.concurrent.CompletableFuture;
 
 /** Reads policy-based routes, which Compute Engine's list of routes leaves out. */
 final class PolicyRoutes {
-  private record Key(String project) {}
 
   private static final String EVERYWHERE = "0.0.0.0/0";
 
@@ -32,19 +31,15 @@ final class PolicyRoutes {
     String path = Rest.path("v1/projects/%s/locations/global/policyBasedRoutes", project);
     Reads.PageCall<Owned<PolicyRoute>> pages =
         token -> {
-          Reads.Page<Json> page =
-              cloud
-                  .rest()
-                  .pages(Api.NETWORKCONNECTIVITY, path, "policyBasedRoutes", json -> json)
-                  .fetch(token);
+          Json page = cloud.rest().page(Api.NETWORKCONNECTIVITY, path, token);
           return new Reads.Page<>(
-              page.items().stream()
+              page.list("policyBasedRoutes").stream()
                   .filter(PolicyRoutes::takesTcpFromVms)
                   .map(PolicyRoutes::route)
                   .toList(),
-              page.nextToken());
+              page.text("nextPageToken"));
         };
-    return cloud.cache().once(new Key(project), () -> cloud.listIn(project, source, pages));
+    return cloud.once(source, () -> cloud.listIn(project, source, pages));
   }
 
   private static boolean takesTcpFromVms(Json route) {

@@ -35,7 +35,7 @@ public final class PlannedLaunch {
   public PlannedLaunch(LaunchRequest request, Fact<Spec> read, TemplateOverrides overrides) {
     this.request = request;
     this.read = read;
-    this.spec = read.found().orElse(Spec.UNKNOWN);
+    this.spec = read.orElse(Spec.UNKNOWN);
     this.overrides = overrides;
     this.environment = request.environment().over(spec.defaults(), request.arguments());
   }

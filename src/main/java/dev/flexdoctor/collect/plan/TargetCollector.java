@@ -88,7 +88,6 @@ public final class TargetCollector {
 
   private ProjectReads projectReads() {
     return cloud
-        .cache()
         .once(new ProjectKey(project), () -> CompletableFuture.completedFuture(readProject()))
         .join();
   }
@@ -125,11 +124,9 @@ public final class TargetCollector {
                 .getCallable()
                 .call(GetRegionRequest.newBuilder().setProject(project).setRegion(region).build())
                 .getQuotasList();
-    return cloud
-        .cache()
-        .once(
-            new QuotaKey(project, region),
-            () -> quotas(region, ".*CPUS|INSTANCES|IN_USE_ADDRESSES", "compute.regions.get", call));
+    return cloud.once(
+        new QuotaKey(project, region),
+        () -> quotas(region, ".*CPUS|INSTANCES|IN_USE_ADDRESSES", "compute.regions.get", call));
   }
 
   private CompletableFuture<Fact<List<Target.Quota>>> quotas(
@@ -185,9 +182,8 @@ public final class TargetCollector {
             Reads.ifKnown(
                 launch.jobName(),
                 name ->
-                    cloud
-                        .cache()
-                        .once(new NameKey(project, region, name), () -> activeJobs(region, name))));
+                    cloud.once(
+                        new NameKey(project, region, name), () -> activeJobs(region, name))));
   }
 
   private CompletableFuture<Fact<List<Target.ActiveJob>>> activeJobs(String region, String name) {

@@ -253,7 +253,7 @@ public final class Timeline {
     }
     List<LogEvent> entries = transcript.entries();
     boolean filesWritten =
-        history.files().found().orElse(List.of()).stream().anyMatch(file -> file.size() > 0);
+        history.files().orElse(List.of()).stream().anyMatch(file -> file.size() > 0);
     boolean resultRead = transcript.has(Marker.LAUNCHER_ERROR, Marker.JOB_FILE_UNREADABLE);
     // Beam prints its success even after a failed write, so a listing that can be trusted decides.
     boolean jobFile =

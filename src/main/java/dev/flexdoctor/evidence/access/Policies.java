@@ -71,8 +71,7 @@ public record Policies(
   /** The policies of a project and of its known ancestors. */
   public List<Policy> over(String project) {
     return Stream.concat(
-            Stream.of(Resource.project(project)),
-            ancestorsOf(project).found().orElse(List.of()).stream())
+            Stream.of(Resource.project(project)), ancestorsOf(project).orElse(List.of()).stream())
         .map(this::of)
         .toList();
   }

@@ -86,7 +86,7 @@ public record History(
   }
 
   public Optional<LaunchFile> file(String name) {
-    return files.found().orElse(List.of()).stream()
+    return files.orElse(List.of()).stream()
         .filter(file -> file.name().equals(name) || file.name().startsWith(name + "/"))
         .findFirst();
   }

@@ -124,7 +124,7 @@ public final class JobOpening {
     Fact<List<LogLine>> asked =
         new Jobs(fresh, job.project()).messages(job.region(), job.id()).join();
     asked.gap().filter(gap -> showsMessages || showsLauncher).map(Gap::sentence).ifPresent(notices);
-    List<LogLine> messages = asked.found().orElse(List.of());
+    List<LogLine> messages = asked.orElse(List.of());
     Optional<GcsPath> folder =
         Launch.builder()
             .jobId(job.id())

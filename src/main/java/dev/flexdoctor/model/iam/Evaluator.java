@@ -46,7 +46,7 @@ public final class Evaluator {
     this.chain =
         Streams.concat(
                 Stream.of(policies.of(question.resource())),
-                policies.foldersIn(question.resource()).found().orElse(List.of()).stream()
+                policies.foldersIn(question.resource()).orElse(List.of()).stream()
                     .map(policies::of),
                 question.project().found().map(policies::over).orElse(List.of()).stream())
             .distinct()
@@ -69,7 +69,7 @@ public final class Evaluator {
   private Decision decide() {
     Gap mayBeDenied = null;
     for (Policy policy : chain) {
-      for (DenyRule rule : policy.denyRules().found().orElse(List.of())) {
+      for (DenyRule rule : policy.denyRules().orElse(List.of())) {
         Truth denies = denies(rule);
         if (denies == Truth.YES) {
           return new Decision.Denied(policy.resource(), rule.policy());
@@ -110,7 +110,7 @@ public final class Evaluator {
             .toList()) {
       Binding binding = candidate.binding();
       Fact<List<Permission>> role = policies.permissionsOf(binding.role());
-      if (role.gap().isEmpty() && !role.found().orElse(List.of()).contains(question.permission())) {
+      if (role.gap().isEmpty() && !role.orElse(List.of()).contains(question.permission())) {
         continue;
       }
       Truth condition = holds(binding.condition());
@@ -161,7 +161,7 @@ public final class Evaluator {
                 + question.permission().id()
                 + " on "
                 + chain.stream()
-                    .filter(policy -> policy.bindings().found().isPresent())
+                    .filter(policy -> policy.bindings().isKnown())
                     .map(policy -> policy.resource().toString())
                     .collect(joining(", "))));
     Stream.of(throughGroups.stream(), nearMisses.stream(), namesakes())
@@ -178,9 +178,7 @@ public final class Evaluator {
       return new Decision.NotGranted(Certainty.SUSPECTED, notes);
     }
     return new Decision.NotGranted(
-        unread.isEmpty() && question.project().found().isPresent()
-            ? Certainty.PROVEN
-            : Certainty.PRESUMED,
+        unread.isEmpty() && question.project().isKnown() ? Certainty.PROVEN : Certainty.PRESUMED,
         notes);
   }
 
@@ -223,7 +221,7 @@ public final class Evaluator {
             .flatMap(Evaluator::bindings)
             .filter(binding -> binding.role().equals(basic.get().role()))
             .map(binding -> coversAny(binding.members()));
-    boolean read = over.get(0).bindings().found().isPresent();
+    boolean read = over.get(0).bindings().isKnown();
     return Truth.any(Stream.concat(holders, Stream.of(read ? Truth.NO : Truth.MAYBE)));
   }
 
@@ -246,7 +244,7 @@ public final class Evaluator {
   }
 
   private boolean denialsRead() {
-    return question.project().found().isPresent()
+    return question.project().isKnown()
         && ancestryGap().isEmpty()
         && chain.stream().allMatch(policy -> policy.denyRules().gap().isEmpty());
   }
@@ -256,7 +254,7 @@ public final class Evaluator {
   }
 
   private static Stream<Binding> bindings(Policy policy) {
-    return policy.bindings().found().orElse(List.of()).stream();
+    return policy.bindings().orElse(List.of()).stream();
   }
 
   private static Gap undecided(String reason) {

@@ -30,7 +30,7 @@ public record Needs(
 
   public List<Question> all() {
     return Stream.of(staging(), image(), logs(), sharedSubnet(), foreignAccount())
-        .flatMap(need -> need.found().orElse(List.of()).stream())
+        .flatMap(need -> need.orElse(List.of()).stream())
         .toList();
   }
 

@@ -18,7 +18,7 @@ public final class CloudNat {
   private CloudNat() {}
 
   public static Answer covers(NetworkEvidence vpc) {
-    Subnet subnet = vpc.subnet().found().orElse(null);
+    Subnet subnet = vpc.subnet().orNull();
     Fact<List<Router>> routers = vpc.routers();
     if (subnet == null) {
       return new Answer.Unknown(vpc.subnetGap());
@@ -27,7 +27,7 @@ public final class CloudNat {
       return new Answer.Unknown(unread.reason());
     }
     String nearMiss = "";
-    for (Router router : routers.found().orElse(List.of())) {
+    for (Router router : routers.orElse(List.of())) {
       for (Router.Nat nat : router.nats()) {
         String name = nat.name() + " on " + router.name();
         List<String> listed = nat.subnets();

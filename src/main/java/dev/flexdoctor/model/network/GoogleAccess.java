@@ -24,7 +24,7 @@ public final class GoogleAccess {
     this.vpc = vpc;
     this.routing = new Routing(vpc, launch);
     this.firewall = new Firewall(vpc, launch, RequiredHost.HTTPS);
-    this.endpoints = AddressSet.of(vpc.apiEndpoints().found().orElse(List.of()));
+    this.endpoints = AddressSet.of(vpc.apiEndpoints().orElse(List.of()));
   }
 
   /** Whether a name resolves to something that can serve it. */
@@ -76,7 +76,7 @@ public final class GoogleAccess {
   public Optional<List<String>> workingAddresses() {
     return Stream.of(
             vpc.lookups().stream().map(Lookup::addresses).filter(addresses -> !addresses.isEmpty()),
-            vpc.apiEndpoints().found().orElse(List.of()).stream().map(List::of),
+            vpc.apiEndpoints().orElse(List.of()).stream().map(List::of),
             Stream.of(VirtualIp.values()).map(VirtualIp::addresses))
         .flatMap(Function.identity())
         .filter(addresses -> Ranges.VIRTUAL_IPS.plus(endpoints).contains(AddressSet.of(addresses)))

@@ -31,14 +31,14 @@ public final class Routing {
     this.vpc = vpc;
     this.policyRoutes = requireNonNullElse(vpc.policyRoutes(), Fact.absent());
     List<Step> byPolicy =
-        policyRoutes.found().orElse(List.of()).stream()
+        policyRoutes.orElse(List.of()).stream()
             .sorted(
                 Comparator.comparingLong(PolicyRoute::priority)
                     .thenComparing(route -> route.nextHop() == null))
             .flatMap(route -> step(route, vpc, launch).stream())
             .toList();
     List<Step> routes =
-        vpc.routes().found().orElse(List.of()).stream()
+        vpc.routes().orElse(List.of()).stream()
             .sorted(
                 Comparator.comparingInt((Route route) -> -AddressSet.prefixLength(route.range()))
                     .thenComparingLong(Route::priority)
@@ -90,7 +90,7 @@ public final class Routing {
   }
 
   private Optional<Gap> unlistedRoutes() {
-    return vpc.routers().found().orElse(List.of()).stream()
+    return vpc.routers().orElse(List.of()).stream()
         .filter(Router::learnsRoutes)
         .map(router -> "Cloud Router " + router.name() + " may learn a route over BGP")
         .findFirst()

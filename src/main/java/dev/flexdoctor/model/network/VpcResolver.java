@@ -55,7 +55,7 @@ public final class VpcResolver {
 
   private Optional<Resolution> fromResponsePolicy(Query query) {
     String name = query.name();
-    return noting(data.responseRules(query.network())).found().orElse(List.of()).stream()
+    return noting(data.responseRules(query.network())).orElse(List.of()).stream()
         .filter(
             rule ->
                 rule.owner().equals(name)
@@ -85,7 +85,7 @@ public final class VpcResolver {
       return new Resolution.Unknown(unread.reason());
     }
     Zone zone =
-        zones.found().orElse(List.of()).stream()
+        zones.orElse(List.of()).stream()
             .filter(candidate -> isUnder(query.name(), candidate.domain()))
             .max(
                 Comparator.comparing(Zone::bound)

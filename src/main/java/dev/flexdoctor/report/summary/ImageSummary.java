@@ -83,9 +83,7 @@ public final class ImageSummary {
             new Quote("Entrypoint", image.entrypoint().isEmpty() ? "not set" : image.entrypoint()),
             new Quote(
                 "Launcher",
-                read.launcher()
-                    .found()
-                    .orElse(read.launcher().isAbsent() ? "missing" : "not read")),
+                read.launcher().orElse(read.launcher().isAbsent() ? "missing" : "not read")),
             new Quote(
                 "Built",
                 "for "
@@ -96,7 +94,7 @@ public final class ImageSummary {
                         .map(bytes -> ", " + Words.size(bytes) + " compressed")
                         .orElse("")));
     Stream<Quote> variables =
-        read.variables().found().orElse(List.of()).stream()
+        read.variables().orElse(List.of()).stream()
             .map(variable -> new Quote("Variable", variable.name() + "=" + variable.value()));
     return new Section(
         image.local() ? "The image in the local engine" : "The image in its registry",

@@ -41,7 +41,7 @@ final class IamDecisions {
    * @param notNeeded why the cause is ruled out when the launch does not have the need
    */
   Outcome judge(Cause cause, Fact<List<Question>> need, String notNeeded, Fault fault) {
-    return need.found().orElse(List.of()).stream()
+    return need.orElse(List.of()).stream()
         .map(question -> outcome(cause, question, fault))
         .min(Comparator.comparingInt(IamDecisions::rank))
         .or(() -> need.gap().map(gap -> new Outcome.NotChecked(cause, gap)))

@@ -31,7 +31,7 @@ public final class StorageErrors {
   private static List<Outcome> check(RuleInput input) {
     History history = input.get(HISTORY);
     Timeline timeline = input.timeline();
-    long errors = history.storageErrors().found().orElse(0L);
+    long errors = history.storageErrors().orElse(0L);
     if (timeline.ending() != Timeline.Ending.FAILED || history.saved() != null) {
       return List.of();
     }

@@ -40,7 +40,7 @@ public final class TransientFailure {
     Fact<List<Job>> sameJob = input.get(HISTORY).sameJob();
     Optional<Instant> submitted = input.timeline().times().submitted();
     Optional<Job> later =
-        sameJob.found().orElse(List.of()).stream()
+        sameJob.orElse(List.of()).stream()
             .filter(job -> job.launched() && submitted.filter(job.created()::isAfter).isPresent())
             .min(Comparator.comparing(Job::created));
     if (later.isPresent()) {

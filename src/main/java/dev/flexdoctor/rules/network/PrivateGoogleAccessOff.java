@@ -39,7 +39,7 @@ public final class PrivateGoogleAccessOff {
     if (launch.externalIp().is(true)) {
       return ruledOut("The launcher has an external IP");
     }
-    Subnet subnet = vpc.subnet().found().orElse(null);
+    Subnet subnet = vpc.subnet().orNull();
     if (subnet == null) {
       return notChecked(vpc.subnetGap());
     }

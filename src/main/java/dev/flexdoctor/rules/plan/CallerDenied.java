@@ -50,7 +50,7 @@ public final class CallerDenied {
 
   private static List<Outcome> check(
       Cause cause, Fact<Boolean> held, String permission, RuleInput input) {
-    if (held.found().orElse(true)) {
+    if (held.orElse(true)) {
       return List.of(
           Outcome.cleared(cause, held.gap().orElse(null), "The caller holds " + permission));
     }

@@ -35,7 +35,7 @@ public final class QuotaExceeded {
     List<Outcome> outcomes = new ArrayList<>();
     for (Fact<List<Target.Quota>> quotas : input.get(TARGET).quotas()) {
       quotas.gap().ifPresent(gap -> outcomes.add(new Outcome.NotChecked(QUOTA_EXCEEDED, gap)));
-      for (Target.Quota quota : quotas.found().orElse(List.of())) {
+      for (Target.Quota quota : quotas.orElse(List.of())) {
         int needed = needed(quota.metric(), launch);
         if (needed == 0 || quota.limit() < 0 || quota.usage() + needed <= quota.limit()) {
           continue;

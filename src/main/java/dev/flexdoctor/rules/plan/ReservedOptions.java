@@ -32,7 +32,7 @@ public final class ReservedOptions {
   private static List<Outcome> check(RuleInput input) {
     Plan plan = input.get(PLAN);
     List<Outcome> outcomes = new ArrayList<>();
-    for (TemplateSpec.Parameter declared : plan.template().parameters().found().orElse(List.of())) {
+    for (TemplateSpec.Parameter declared : plan.template().parameters().orElse(List.of())) {
       if (isReserved(declared.name())) {
         outcomes.add(
             input

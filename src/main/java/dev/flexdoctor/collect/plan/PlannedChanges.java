@@ -159,9 +159,9 @@ public final class PlannedChanges {
       ResourceChange change,
       String argument,
       ResourceNames names,
-      Placeholder slot,
+      Placeholder name,
       Subject subject) {
-    return when(change.mayName(argument, names.get(slot).orElse(null)), subject);
+    return when(change.mayName(argument, names.get(name).orElse(null)), subject);
   }
 
   private static @Nullable Subject when(boolean applies, @Nullable Subject subject) {

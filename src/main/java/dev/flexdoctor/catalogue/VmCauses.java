@@ -94,7 +94,16 @@ public final class VmCauses {
                   .says(
                       "The policy compute.trustedImageProjects does not trust Dataflow's VM images")
                   .fix(TRUST_DATAFLOW_IMAGES.text(), TRUST_DATAFLOW_IMAGES.command()),
-              Signature.of(SERVICE, "constraints/", "customConstraints/", "denied by org policy")
+              // Resource Manager's command knows neither custom nor managed constraints.
+              Signature.of(SERVICE, "customConstraints/", "constraints/compute.managed.")
+                  .with("violat|denied")
+                  .ranked(UNDERLYING)
+                  .naming("constraints/(?P<CONSTRAINT>\\w+(?:\\.\\w+)+)")
+                  .says("The organization policy {CONSTRAINT} forbids the launch")
+                  .fix(
+                      "Launch within what the policy allows, or ask its owners for an exception.",
+                      "gcloud org-policies describe {CONSTRAINT} --project={PROJECT} --effective"),
+              Signature.of(SERVICE, "constraints/", "denied by org policy")
                   .with("violat|denied")
                   .unless("disableCrossProjectServiceAccountUsage")
                   .ranked(UNDERLYING)

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -131,5 +132,18 @@ class SignaturesTest {
     Run run = Run.piping(text, "diagnose", "--logs", "-", "--format=json");
     assertThat(run.exit()).as(run.err()).isIn(0, 1, 3);
     return run;
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "customConstraints/custom.machineTypes, gcloud org-policies describe custom.machineTypes",
+    "constraints/compute.managed.vmExternalIpAccess, gcloud org-policies describe"
+        + " compute.managed.vmExternalIpAccess",
+    "constraints/gcp.resourceLocations, gcloud resource-manager org-policies describe"
+        + " gcp.resourceLocations"
+  })
+  void aPolicyIsDescribedByTheCommandThatKnowsItsKind(String constraint, String command) {
+    assertThat(diagnose("vm: Constraint " + constraint + " violated for project etl").out())
+        .contains(command + " --project=");
   }
 }

@@ -115,11 +115,16 @@ final class DiagnoseCommand implements Callable<Integer> {
         output.report(
             host,
             progress -> {
+              Consumer<Evidence> saving =
+                  read -> trySaving(file -> Snapshots.save(read, file), progress::notice);
+              if (snapshot == null && logs.isEmpty()) {
+                PostMortem live = fromCloud(progress);
+                saving.accept(live.evidence());
+                return LaunchSummary.of(live);
+              }
               Evidence evidence =
-                  snapshot != null
-                      ? Snapshots.load(snapshot, savedParts())
-                      : logs.isEmpty() ? fromCloud(progress) : fromLogs(progress);
-              trySaving(file -> Snapshots.save(evidence, file), progress::notice);
+                  snapshot != null ? Snapshots.load(snapshot, savedParts()) : fromLogs(progress);
+              saving.accept(evidence);
               return diagnose(evidence);
             });
     return saveFailed ? Main.BAD_INPUT : exit;
@@ -175,7 +180,7 @@ final class DiagnoseCommand implements Callable<Integer> {
         host.clock().instant());
   }
 
-  private Evidence fromCloud(ProgressLine progress) {
+  private PostMortem fromCloud(ProgressLine progress) {
     Optional<JobTarget> named =
         last
             ? Optional.empty()
@@ -195,7 +200,7 @@ final class DiagnoseCommand implements Callable<Integer> {
           progress::notice);
     }
     progress.show("Reading the evidence of " + target.id() + "…");
-    return investigation.everything();
+    return investigation.diagnose();
   }
 
   private static void showProgress(Diagnosis soFar, Set<Stage> announced, ProgressLine progress) {

@@ -34,8 +34,8 @@ public record JobInvestigation(
     return new JobFinder(cloud, cloud.requireProject()).latestFailedLaunch(region, namePrefix);
   }
 
-  /** The launch's history and the configuration that it depends on. */
-  public Evidence everything() {
+  /** Reads the launch's history and the configuration that it depends on, and judges them. */
+  public PostMortem diagnose() {
     cloud.signIn();
     String project = cloud.requireProject();
     WarmUp.forJob(cloud, project);
@@ -63,17 +63,24 @@ public record JobInvestigation(
     return withHistory(evidenceOf(launch), launch.complete(() -> false));
   }
 
-  private Evidence withFurtherReads(Evidence evidence) {
+  private PostMortem withFurtherReads(Evidence evidence) {
     PostMortem soFar = PostMortem.of(Rules.ALL, evidence);
+    boolean needsChanges = FurtherReads.needsChanges(soFar);
+    boolean needsLayers = FurtherReads.needsLayers(soFar);
+    if (!needsChanges && !needsLayers) {
+      return soFar;
+    }
     Evidence changed =
-        FurtherReads.needsChanges(soFar)
+        needsChanges
             ? evidence.withFact(
                 CHANGES, ConfigChanges.since(cloud, target.id().earliestSubmission(), evidence))
             : evidence;
-    return FurtherReads.needsLayers(soFar)
-        ? ConfigurationReads.addTo(
-            changed, List.of(IMAGE), cloud, image(ImageRequest.Depth.PROGRAM))
-        : changed;
+    return PostMortem.of(
+        Rules.ALL,
+        needsLayers
+            ? ConfigurationReads.addTo(
+                changed, List.of(IMAGE), cloud, image(ImageRequest.Depth.PROGRAM))
+            : changed);
   }
 
   private Evidence evidenceOf(LaunchHistoryCollector launch) {

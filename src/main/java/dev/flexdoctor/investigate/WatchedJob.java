@@ -24,30 +24,33 @@ public final class WatchedJob {
   private WatchedJob() {}
 
   /** The updates are told how the launch stands after each round. */
-  public static Evidence follow(
+  public static PostMortem follow(
       JobInvestigation first,
       Duration interval,
       Consumer<PostMortem> updates,
       Consumer<String> notices) {
     Instant giveUp = first.clock().instant().plus(LONGEST);
-    Evidence evidence = first.everything();
+    PostMortem soFar = first.diagnose();
     JobTarget target = first.target();
     JobTarget located =
         new JobTarget(
-            target.id(), target.project(), evidence.launch().region().orNull(), target.logView());
+            target.id(),
+            target.project(),
+            soFar.evidence().launch().region().orNull(),
+            target.logView());
     Supplier<JobInvestigation> again =
         () ->
             new JobInvestigation(
                 first.cloud().restarted(), located, first.overrides(), first.clock());
     while (true) {
-      PostMortem soFar = PostMortem.of(Rules.ALL, evidence);
+
       updates.accept(soFar);
       if (!soFar.isOpen() || !first.clock().instant().isBefore(giveUp)) {
-        return evidence;
+        return soFar;
       }
       Uninterruptibles.sleepUninterruptibly(interval);
       try {
-        evidence = updated(evidence, again);
+        soFar = updated(soFar.evidence(), again);
       } catch (CannotProceed temporary) {
         notices.accept(temporary.getMessage() + "; trying again");
       }
@@ -55,7 +58,7 @@ public final class WatchedJob {
   }
 
   // The configuration is read again only for new settings, and once more when the launch fails.
-  private static Evidence updated(Evidence earlier, Supplier<JobInvestigation> again) {
+  private static PostMortem updated(Evidence earlier, Supplier<JobInvestigation> again) {
     Evidence latest = again.get().history();
     Launch launch = latest.launch().orElse(earlier.launch());
     History history = latest.require(HISTORY);
@@ -63,7 +66,9 @@ public final class WatchedJob {
         new Timeline(launch, history, latest.collectedAt(), Optional.empty()).ending()
             == Timeline.Ending.FAILED;
     return failed || !launch.equals(earlier.launch())
-        ? again.get().everything()
-        : new Evidence(latest.collectedAt(), launch, earlier.parts()).with(HISTORY, history);
+        ? again.get().diagnose()
+        : PostMortem.of(
+            Rules.ALL,
+            new Evidence(latest.collectedAt(), launch, earlier.parts()).with(HISTORY, history));
   }
 }

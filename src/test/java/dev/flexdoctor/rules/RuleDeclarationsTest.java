@@ -113,7 +113,8 @@ class RuleDeclarationsTest {
     PostMortem.of(
         recorded,
         new JobInvestigation(cloud.cloud(), JobTarget.parse(job.id), none, Clock.systemUTC())
-            .everything());
+            .diagnose()
+            .evidence());
   }
 
   private void preflight(FakeImage image, String language) {

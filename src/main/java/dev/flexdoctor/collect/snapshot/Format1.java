@@ -24,8 +24,9 @@ final class Format1 {
 
   static void upgrade(JsonObject evidence) {
     Json history = new Json(evidence).at("history");
+    Gson gson = EvidenceJson.gson();
     Stream.concat(history.list("lines").stream(), history.list("lastGood", "lines").stream())
-        .forEach(Format1::addDetail);
+        .forEach(line -> addDetail(line, gson));
     Stream.concat(
             Stream.of(history.at("job", "value"), history.at("lastGood", "job")),
             history.list("sameJob", "value").stream())
@@ -49,8 +50,7 @@ final class Format1 {
     }
   }
 
-  private static void addDetail(Json line) {
-    Gson gson = EvidenceJson.gson();
+  private static void addDetail(Json line, Gson gson) {
     JsonObject fields = line.element().getAsJsonObject();
     String text = line.text("text");
     Matcher perimeter = PERIMETER.matcher(text);

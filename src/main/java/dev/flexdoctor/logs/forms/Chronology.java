@@ -49,8 +49,6 @@ final class Chronology {
             newestFirst ? Lists.reverse(records).stream().flatMap(List::stream).toList() : lines));
   }
 
-  /** Sorts by time. A line without one stays behind the line before it. */
-
   /**
    * What to add to times that were read in a guessed zone, if the job's submission leaves only one
    * answer.

@@ -56,8 +56,8 @@ public final class NextSteps {
     List<Fix> steps = new ArrayList<>();
     String job =
         "{JOB_ID}"
-            + (!launch.project().isKnown() ? "" : " --project={PROJECT}")
-            + (!launch.region().isKnown() ? "" : " --region={REGION}");
+            + (launch.project().isKnown() ? " --project={PROJECT}" : "")
+            + (launch.region().isKnown() ? " --region={REGION}" : "");
     if (verdict == Verdict.HEALTHY && failedLater(history, timeline)) {
       steps.add(new Fix("See what the workers complain of.", "flexdoctor errors " + job));
     } else if (verdict == Verdict.INCONCLUSIVE && history.saved() != null) {
@@ -191,6 +191,6 @@ public final class NextSteps {
             : launch.network().isKnown() ? " --network={NETWORK}" : "";
     return network
         + (launch.externalIp().is(false) ? " --disable-public-ips" : "")
-        + (!launch.serviceAccount().isKnown() ? "" : " --service-account-email={ACCOUNT}");
+        + (launch.serviceAccount().isKnown() ? " --service-account-email={ACCOUNT}" : "");
   }
 }

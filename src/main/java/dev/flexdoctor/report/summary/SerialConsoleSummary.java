@@ -6,8 +6,10 @@ import static dev.flexdoctor.evidence.OrgPolicy.SERIAL_LOGGING_BAN;
 import dev.flexdoctor.catalogue.Catalogue;
 import dev.flexdoctor.catalogue.Fix;
 import dev.flexdoctor.catalogue.NetworkCauses;
+import dev.flexdoctor.catalogue.Placeholder;
 import dev.flexdoctor.catalogue.ResourceNames;
 import dev.flexdoctor.catalogue.SignatureScope;
+import dev.flexdoctor.catalogue.VmCauses;
 import dev.flexdoctor.diagnosis.Diagnosis;
 import dev.flexdoctor.diagnosis.Finding;
 import dev.flexdoctor.diagnosis.Outcome;
@@ -111,15 +113,14 @@ public final class SerialConsoleSummary {
     if (policy.found().filter(OrgPolicy::enforced).isPresent()) {
       steps.add(
           ResourceNames.of(evidence.launch())
+              .with(Placeholder.CONSTRAINT, OrgPolicy.NO_SERIAL_LOGGING)
               .fill(
                   new Fix(
                       "The organization policy "
                           + OrgPolicy.NO_SERIAL_LOGGING
                           + " forbids serial logging here. Ask its owners for an exception, or run"
                           + " this check while the VM is still up.",
-                      "gcloud resource-manager org-policies describe "
-                          + OrgPolicy.NO_SERIAL_LOGGING
-                          + " --project={PROJECT} --effective")));
+                      VmCauses.ORG_POLICY_VIOLATION.fix().command())));
     }
     steps.add(NextSteps.serialLogging(evidence.launch()));
     policy

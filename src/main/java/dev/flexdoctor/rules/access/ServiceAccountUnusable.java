@@ -12,6 +12,7 @@ import dev.flexdoctor.catalogue.Fix;
 import dev.flexdoctor.catalogue.Milestone;
 import dev.flexdoctor.catalogue.Placeholder;
 import dev.flexdoctor.catalogue.ResourceNames;
+import dev.flexdoctor.catalogue.VmCauses;
 import dev.flexdoctor.diagnosis.Outcome;
 import dev.flexdoctor.diagnosis.Quote;
 import dev.flexdoctor.engine.Rule;
@@ -46,8 +47,7 @@ public final class ServiceAccountUnusable {
       new Fix(
           "Use an account of the job's project, or ask the policy's owners to lift it, which opens"
               + " every account of {PROJECT} to other projects.",
-          "gcloud resource-manager org-policies describe {CONSTRAINT} --project={PROJECT}"
-              + " --effective");
+          VmCauses.ORG_POLICY_VIOLATION.fix().command());
   private static final Fix ADMIT_AGENT =
       new Fix(
           "Dataflow's and Compute Engine's service agents each need the Service Account User and"

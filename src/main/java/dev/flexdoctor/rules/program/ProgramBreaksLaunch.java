@@ -80,31 +80,26 @@ public final class ProgramBreaksLaunch {
             input ->
                 Stream.of(faults)
                     .filter(fault -> fault.languages().stream().anyMatch(input.launch()::mayBe))
-                    .map(
-                        fault ->
-                            outcome(
-                                input,
-                                fault.cause(),
-                                fault.what(),
-                                fault.kinds().toArray(Kind[]::new)))
+                    .map(fault -> outcome(input, fault))
                     .toList());
   }
 
-  private static Outcome outcome(RuleInput input, Cause cause, String fault, Kind... kinds) {
+  private static Outcome outcome(RuleInput input, Fault fault) {
+    Cause cause = fault.cause();
     return ifRead(
         cause,
         input.get(IMAGE).program(),
         program -> {
-          List<Note> notes = program.notes(kinds);
+          List<Note> notes = program.notes(fault.kinds().toArray(Kind[]::new));
           boolean aboutLoading =
-              Set.of(Kind.CLASS_UNLOADABLE, Kind.IMPORT_UNRESOLVED).contains(kinds[0]);
+              Set.of(Kind.CLASS_UNLOADABLE, Kind.IMPORT_UNRESOLVED).contains(fault.kinds().get(0));
           return notes.isEmpty()
               ? cleared(
                   cause,
                   aboutLoading && program.loadingUnread() != null
                       ? program.loadingUnread()
                       : program.unread(),
-                  "Nothing in " + program.entry() + " " + fault)
+                  "Nothing in " + program.entry() + " " + fault.what())
               : found(input, cause, program, notes);
         });
   }
